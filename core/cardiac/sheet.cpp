@@ -1,0 +1,226 @@
+#include "core/cardiac/sheet.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+#include "core/cardiac/initial_state.h"
+#include "core/cell/cell_parameters.h"
+
+namespace rotorlab {
+namespace {
+
+std::string nameOfState(std::size_t index) {
+  return fmt::format("state/{}", index);
+}
+
+}  // namespace
+
+Sheet::Sheet(std::shared_ptr<const SheetProblem> problem, const Parameters& parameters, std::unique_ptr<SheetSolver> solver)
+    : problem_(std::move(problem)), solver_(std::move(solver)), mask_(grid()) {
+  update(parameters);
+  writeStart(*problem_, parameters, *solver_, mask_);
+}
+
+void Sheet::update(const Parameters& parameters) {
+  std::vector<double> constants = constantsOf(problem_->model(), parameters);
+  if (stepsPerTick_ == 0 || constants != settings_.constants) stiffness_ = problem_->stiffness(constants);
+  settings_.constants = std::move(constants);
+  chooseStep(parameters);
+
+  const double scale = settings_.step / (grid().spacing * grid().spacing);
+  const double along = scale * parameters.number("tissue.diffusion");
+  const double across = along / parameters.number("tissue.anisotropy");
+  const double angle = parameters.number("tissue.fibre_angle") * std::numbers::pi / 180;
+  settings_.xx = across + (along - across) * std::cos(angle) * std::cos(angle);
+  settings_.yy = across + (along - across) * std::sin(angle) * std::sin(angle);
+  settings_.xy = (along - across) * std::sin(angle) * std::cos(angle);
+  settings_.tipLevel = potential().fromMillivolts(parameters.number("tips.level"));
+  settings_.lagWeight = -std::expm1(-clock().timeAt(1) / parameters.number("tips.lag"));
+  solver_->configure(settings_);
+  setTipRules(parameters);
+}
+
+void Sheet::chooseStep(const Parameters& parameters) {
+  const auto stepsFor = [&](double step) {
+    constexpr double mostSteps = 1e6;
+    return static_cast<int>(std::min(mostSteps, std::ceil(clock().timeAt(1) / step - 1e-9)));
+  };
+  const int wanted = stepsFor(parameters.number("solver.dt"));
+  const int steps = std::max(wanted, stepsFor(stableStep(parameters, stiffness_)));
+  settings_.step = clock().timeAt(1) / steps;
+  if (stepsPerTick_ != 0 && steps != stepsPerTick_) {
+    notices_.push_back(steps > wanted ? fmt::format("The time step is shortened to {:.3g} ms to keep the run stable.", settings_.step)
+                                      : fmt::format("The time step is back at {:.3g} ms.", settings_.step));
+  }
+  stepsPerTick_ = steps;
+}
+
+void Sheet::setTipRules(const Parameters& parameters) {
+  // Every length of a wave goes with the square root of diffusion; these hold at 0.1 mm²/ms.
+  const double lengthScale = std::sqrt(parameters.number("tissue.diffusion") / 0.1);
+  const double nearby = std::max(2 * lengthScale, 3 * grid().spacing);
+  tracker_.setRules({.spacing = grid().spacing,
+                     .nearby = nearby,
+                     .farthest = 8 * nearby,
+                     .lifeToCount = clock().tickAt(parameters.number("tips.shortest_life")),
+                     .longestAbsence = clock().tickAt(3),
+                     .trailLength = clock().tickAt(parameters.number("tips.trail"))});
+}
+
+void Sheet::sendLayout() {
+  if (!std::exchange(layoutChanged_, false)) return;
+  solver_->setLinks(mask_.links());
+  std::array<NodeIndex, SheetSolver::sampleCount> nodes;
+  nodes[0] = mask_.nearestTissue({(grid().nx - 1) / 2, (grid().ny - 1) / 2});
+  std::ranges::transform(electrodes_.probes(), nodes.begin() + 1, [](const auto& probe) { return probe.value_or(NodeIndex()); });
+  solver_->setSampledNodes(nodes);
+}
+
+void Sheet::sampleStart(Series& series) {
+  sendLayout();
+  solver_->observe();
+  record(solver_->takeObservations().front(), series);
+}
+
+void Sheet::advance(Tick ticks, Series& series) {
+  sendLayout();
+  for (const Tick end = tick_ + ticks; tick_ < end;) {
+    const Tick batchEnd = std::min(end, tick_ + SheetSolver::mostPendingObservations);
+    for (Tick tick = tick_; tick < batchEnd; ++tick) stepThrough(tick);
+    for (const Observation& observation : solver_->takeObservations()) {
+      ++tick_;
+      record(observation, series);
+    }
+  }
+}
+
+void Sheet::stepThrough(Tick tick) {
+  const std::vector<Stimulus> stimuli = electrodes_.activeAt(tick);
+  const int stride = stimuli.empty() ? stepsPerTick_ : 1;
+  for (int done = 0; done < stepsPerTick_; done += stride) {
+    solver_->step(stride);
+    for (const Stimulus& stimulus : stimuli) {
+      solver_->stimulate(stimulus.region, stimulus.strength * settings_.step / potential().factor,
+                         potential().fromMillivolts(stimulus.ceiling));
+    }
+  }
+  solver_->observe();
+  updates_ += static_cast<double>(grid().nodeCount()) * stepsPerTick_;
+}
+
+void Sheet::record(const Observation& observation, Series& series) {
+  const double time = clock().timeAt(tick_);
+  if (const auto node = observation.blownUp) {
+    throw RunError(fmt::format("The run blew up at {} ms near ({:.4g}, {:.4g}) mm. Check the cell's constants, or try a "
+                               "shorter solver.dt than {:.3g} ms.",
+                               time, node->x * grid().spacing, node->y * grid().spacing, settings_.step));
+  }
+  if (observation.tooManyTips && !std::exchange(toldOfTooManyTips_, true)) {
+    notices_.emplace_back("There are too many tips to count. The grid may be too coarse for these waves.");
+  }
+  tracker_.add(tick_, observation.tips);
+  std::vector<double> row = {time, potential().toMillivolts(observation.potentials[0]),
+                             observation.tooManyTips ? std::nan("") : tracker_.count()};
+  for (std::size_t probe = 0; probe < Electrodes::probeCount; ++probe) {
+    row.push_back(electrodes_.probes()[probe] ? potential().toMillivolts(observation.potentials[probe + 1]) : std::nan(""));
+  }
+  series.addRow(row);
+}
+
+Region Sheet::regionOf(const Event& event) const {
+  if (event.arguments.contains("left")) {
+    const auto corner = [&](double x, double y) {
+      return nearestNode(grid(), {x * (grid().nx - 1) * grid().spacing, y * (grid().ny - 1) * grid().spacing});
+    };
+    const auto [left, right] = std::minmax({event.number("left"), event.number("right")});
+    const auto [bottom, top] = std::minmax({event.number("bottom"), event.number("top")});
+    return Region::box(corner(left, bottom), corner(right, top));
+  }
+  if (!event.arguments.contains("x")) return mask_.whole();
+  const Point from{event.number("x"), event.number("y")};
+  const Point to{event.numberOr("x2", from.x), event.numberOr("y2", from.y)};
+  return Region::stroke(grid(), from, to, event.numberOr("radius", 0));
+}
+
+Stimulus Sheet::stimulusOf(const Event& event) const {
+  return {.region = regionOf(event),
+          .radius = event.numberOr("radius", 0),
+          .strength = event.number("strength"),
+          .ceiling = event.number("ceiling"),
+          .start = tick_,
+          .length = clock().ticksIn(event.number("duration")),
+          .period = event.action == "pacemaker" ? clock().ticksIn(event.number("period")) : 0};
+}
+
+void Sheet::apply(const Event& event) {
+  if (event.arguments.contains("strength")) {
+    electrodes_.add(stimulusOf(event));
+    return;
+  }
+  const Region region = regionOf(event);
+  if (event.action == "obstacle" || event.action == "erase") mask_.mark(region, link::obstacle, event.action == "obstacle");
+  if (event.action == "erase") electrodes_.erase(region);
+  if (event.action == "unblock" || event.action == "rest") mask_.mark(region, link::blocked, false);
+  if (event.action == "probe" && !electrodes_.addProbe(region.from)) {
+    notices_.push_back(fmt::format("All {} probes are in use. Erase one to place another.", Electrodes::probeCount));
+  }
+  if (event.action == "rest") {
+    writeRest(*problem_, *solver_);
+    electrodes_.stopStimuli();
+    tracker_.clear();
+  }
+  layoutChanged_ = true;
+}
+
+Snapshot Sheet::save() {
+  Snapshot snapshot;
+  for (std::size_t state = 0; state <= problem_->setup().stateCount(); ++state) {
+    snapshot.put(nameOfState(state), solver_->readState(state));
+  }
+  snapshot.put("state/links", mask_.links());
+  snapshot.put("tick", std::vector{tick_});
+  electrodes_.save(snapshot);
+  tracker_.save(snapshot);
+  return snapshot;
+}
+
+void Sheet::restore(const Snapshot& snapshot) {
+  for (std::size_t state = 0; state <= problem_->setup().stateCount(); ++state) {
+    solver_->writeState(state, snapshot.get<double>(nameOfState(state)));
+  }
+  mask_.restore(snapshot.get<std::uint8_t>("state/links"));
+  tick_ = snapshot.get<Tick>("tick").front();
+  electrodes_.restore(snapshot);
+  tracker_.restore(snapshot);
+  layoutChanged_ = true;
+}
+
+std::shared_ptr<const Field> Sheet::field(std::size_t index) {
+  sendLayout();
+  const PotentialScale scale = index == 0 ? potential() : PotentialScale();
+  return solver_->field(index, scale.offset, scale.factor);
+}
+
+Overlay Sheet::overlay() const {
+  Overlay overlay{.caption = fmt::format("{} tip{}", tracker_.count(), tracker_.count() == 1 ? "" : "s")};
+  tracker_.drawInto(overlay);
+  electrodes_.drawInto(overlay, grid(), clock(), tick_);
+  return overlay;
+}
+
+Statistics Sheet::statistics() const {
+  Statistics result = solver_->statistics();
+  result.updates = updates_;
+  result.results = {{"dt_ms", settings_.step}, {"tips", static_cast<double>(tracker_.count())}};
+  return result;
+}
+
+std::vector<std::string> Sheet::takeNotices() {
+  return std::exchange(notices_, {});
+}
+
+}  // namespace rotorlab

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/cardiac/electrodes.h"
+#include "core/cardiac/sheet_problem.h"
+#include "core/cardiac/tip_tracker.h"
+#include "core/cardiac/tissue_mask.h"
+
+namespace rotorlab {
+
+/// A running sheet: it turns parameters and events into calls of a solver, and the solver's
+/// observations into samples and tips.
+class Sheet final : public Simulation {
+ public:
+  Sheet(std::shared_ptr<const SheetProblem> problem, const Parameters& parameters, std::unique_ptr<SheetSolver> solver);
+
+  void sampleStart(Series& series) override;
+  void advance(Tick ticks, Series& series) override;
+  void apply(const Event& event) override;
+  void update(const Parameters& parameters) override;
+  Snapshot save() override;
+  void restore(const Snapshot& snapshot) override;
+  std::shared_ptr<const Field> field(std::size_t index) override;
+  Overlay overlay() const override;
+  Statistics statistics() const override;
+  std::vector<std::string> takeNotices() override;
+
+ private:
+  const Grid& grid() const { return problem_->setup().grid; }
+  const Clock& clock() const { return problem_->description().clock; }
+  const PotentialScale& potential() const { return problem_->model().potential; }
+
+  void chooseStep(const Parameters& parameters);
+  void setTipRules(const Parameters& parameters);
+  void sendLayout();
+  void stepThrough(Tick tick);
+  void record(const Observation& observation, Series& series);
+  Region regionOf(const Event& event) const;
+  Stimulus stimulusOf(const Event& event) const;
+
+  std::shared_ptr<const SheetProblem> problem_;
+  std::unique_ptr<SheetSolver> solver_;
+  TissueMask mask_;
+  Electrodes electrodes_;
+  TipTracker tracker_;
+  StepSettings settings_;
+  double stiffness_ = 0;
+  int stepsPerTick_ = 0;
+  Tick tick_ = 0;
+  bool layoutChanged_ = true;  ///< The mask or the probes, since the solver last heard of them.
+  bool toldOfTooManyTips_ = false;
+  double updates_ = 0;
+  std::vector<std::string> notices_;
+};
+
+}  // namespace rotorlab

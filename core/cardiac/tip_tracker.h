@@ -1,0 +1,53 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "core/cardiac/sheet_solver.h"
+
+namespace rotorlab {
+
+/// Follows tips from tick to tick. A long core sheds short-lived pairs of tips, and its own tip
+/// jumps along it, so a tip counts only once it has lasted, and keeps its trail across a jump.
+class TipTracker {
+ public:
+  struct Rules {
+    double spacing = 1;   ///< mm between nodes.
+    double nearby = 0;    ///< mm that a tip may move in a tick.
+    double farthest = 0;  ///< mm that a counted tip may jump.
+    Tick lifeToCount = 0;
+    Tick longestAbsence = 0;
+    Tick trailLength = 0;
+  };
+
+  void setRules(const Rules& rules) { rules_ = rules; }
+  void add(Tick tick, std::vector<Tip> tips);
+  void clear();
+
+  int count() const;
+  void drawInto(Overlay& overlay) const;
+
+  void save(Snapshot& snapshot) const;
+  void restore(const Snapshot& snapshot);
+
+ private:
+  struct Track {
+    Point position;
+    int sense = 0;
+    int rank = 0;  ///< With `born`, this names the track.
+    Tick born = 0;
+    Tick seen = 0;
+  };
+
+  bool counts(const Track& track) const { return track.seen - track.born >= rules_.lifeToCount; }
+  std::vector<Track> withoutClosePairs(std::vector<Track> found) const;
+
+  /// Moves tracks that were not seen at this tick to the nearest of `found`, and removes those.
+  void link(std::vector<Track>& found, Tick tick, bool counted, double reach);
+
+  Rules rules_;
+  std::vector<Track> tracks_;
+  std::deque<Track> history_;
+};
+
+}  // namespace rotorlab

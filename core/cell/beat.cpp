@@ -1,0 +1,62 @@
+#include "core/cell/beat.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/cell/single_cell.h"
+
+namespace rotorlab {
+namespace {
+
+Beat tryBeats(SingleCell cell, const BeatPlan& plan, double step) {
+  constexpr double excitedAt = -20;
+  constexpr double repolarisedAt = -70;
+  constexpr double longestBeat = 700;
+  constexpr double sampleInterval = 0.1;
+  const long stepsPerSample = std::max(1L, std::lround(sampleInterval / step));
+  Beat beat{.interval = step * static_cast<double>(stepsPerSample)};
+  for (int count = 0; count < plan.beats; ++count) {
+    beat.states.clear();
+    cell.setMillivolts(excitedAt);
+    for (double resting = 0; resting < plan.diastole;) {
+      beat.states.push_back(cell.state());
+      for (long i = 0; i < stepsPerSample; ++i) cell.advance();
+      if (!(std::abs(cell.millivolts()) < 200)) return {};
+      if (static_cast<double>(beat.states.size()) * beat.interval > longestBeat) break;
+      resting = cell.millivolts() < repolarisedAt ? resting + beat.interval : 0;
+    }
+  }
+  return beat;
+}
+
+}  // namespace
+
+Beat recordBeat(const CellProgram& program, std::span<const double> constants, const std::vector<double>& start,
+                const BeatPlan& plan) {
+  for (const double shortening : {1, 4, 16}) {
+    const double step = plan.longestStep / shortening;
+    Beat beat = tryBeats(SingleCell(program, constants, start, step), plan, step);
+    if (!beat.states.empty()) return beat;
+  }
+  return {};
+}
+
+double stiffnessOf(const CellProgram& program, std::span<const double> constants, const Beat& beat) {
+  // With a step of 1 ms, the slope of the next potential is 1 + d(dV/dt)/dV.
+  Evaluator evaluator(program.graph, {program.next[0]}, 3);
+  evaluator.setUniforms(constants, 1);
+  const double nudge = 0.01 / program.potential.factor;
+  double stiffness = 0;
+  for (const std::vector<double>& state : beat.states) {
+    for (std::size_t i = 0; i < state.size(); ++i) std::ranges::fill(evaluator.input(Op::State, i), state[i]);
+    evaluator.input(Op::State, 0)[0] -= nudge;
+    evaluator.input(Op::State, 0)[2] += nudge;
+    evaluator.run();
+    // The milder of the two sides, because a jump in a current is not stiffness.
+    const std::span<const double> next = evaluator.output(0);
+    stiffness = std::max(stiffness, 1 - std::max(next[1] - next[0], next[2] - next[1]) / nudge);
+  }
+  return stiffness;
+}
+
+}  // namespace rotorlab

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/simulation/experiment.h"
+
+namespace rotorlab {
+
+/// Drives a simulation through an experiment's events, and records new ones. Clicking, replaying,
+/// saving and exporting all go through here, which is why they agree.
+///
+/// At each tick the sample is taken first; then the waiting events whose condition holds are
+/// applied, then the events of that tick in the order in which they were listed or posted.
+class Run {
+ public:
+  struct Waiting {
+    Event event;
+    std::size_t column = 0;
+    double previous = 0;  ///< NaN until the first sample after the wait began.
+  };
+
+  /// A moment to which the run can return.
+  struct Moment {
+    Tick tick = 0;
+    std::size_t nextEvent = 0;
+    std::vector<Waiting> waiting;
+    Parameters parameters;
+    Snapshot state;
+  };
+
+  Run(Experiment experiment, std::unique_ptr<Simulation> simulation);
+
+  /// Its events include those posted since.
+  const Experiment& experiment() const { return experiment_; }
+  const Clock& clock() const { return experiment_.description().clock; }
+  Simulation& simulation() { return *simulation_; }
+  const Parameters& parameters() const { return parameters_; }
+  Tick tick() const { return tick_; }
+  double time() const { return clock().timeAt(tick_); }
+
+  /// Throws RunError if the simulation fails; only restore() can then make it go on.
+  void advanceTo(Tick target);
+
+  /// Records an event, whose time counts from now. Throws InputError if it is not valid.
+  void post(Event event);
+
+  /// The rows sampled since the last call.
+  Series takeSamples();
+
+  Moment save();
+
+  /// Events recorded after the moment stay, and happen again as the run goes on.
+  void restore(const Moment& moment);
+
+  std::string stateChecksum() { return simulation_->save().stateChecksum(); }
+
+ private:
+  Tick tickOf(const Event& event) const { return clock().tickAt(event.time); }
+  void applyDueEvents();
+  void applyMetConditions();
+  void apply(const Event& event);
+
+  Experiment experiment_;
+  std::unique_ptr<Simulation> simulation_;
+  Parameters parameters_;
+  Series samples_;
+  Tick tick_ = 0;
+  std::size_t nextEvent_ = 0;
+  std::vector<Waiting> waiting_;
+};
+
+}  // namespace rotorlab

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/simulation/event.h"
+
+namespace rotorlab {
+
+/// An experiment as a file describes it. Nothing in it has been checked against a simulation yet.
+struct Scenario {
+  std::string name;  ///< The built-in name, or the file's name without its extension.
+  std::string simulation;
+  std::string title;
+  std::string description;
+  double until = 0;  ///< Where a run without a window ends.
+  Settings parameters;
+  Settings view;
+  std::vector<Event> events;
+  std::map<std::string, std::string> files;  ///< Text files that travel with the scenario, by name.
+  std::string recordedOn;                    ///< The device on which a replay is exact.
+  std::string origin;                        ///< The file, for messages.
+  std::filesystem::path folder;              ///< Where relative paths start.
+
+  /// The text of a file that a parameter names. A file from disk is kept, so that saving embeds it.
+  const std::string& attach(const std::string& fileName);
+};
+
+inline constexpr int scenarioFormat = 1;
+
+/// Throws InputError, naming `origin` and the line.
+Scenario parseScenario(const std::string& toml, const std::string& origin);
+
+std::string formatScenario(const Scenario& scenario);
+
+}  // namespace rotorlab

@@ -1,0 +1,53 @@
+#include "core/simulation/series.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <iterator>
+
+namespace rotorlab {
+
+bool Series::uses(std::size_t column) const {
+  for (std::size_t row = 0; row < rowCount(); ++row) {
+    if (!std::isnan(at(row, column))) return true;
+  }
+  return false;
+}
+
+void Series::addRow(const std::vector<double>& row) {
+  const std::size_t end = values_.size() + columnCount_;
+  values_.insert(values_.end(), row.begin(), row.end());
+  values_.resize(end, std::nan(""));
+}
+
+void Series::append(const Series& later) {
+  values_.insert(values_.end(), later.values_.begin(), later.values_.end());
+}
+
+void Series::keepLast(std::size_t rows) {
+  if (rowCount() <= rows) return;
+  values_.erase(values_.begin(), values_.end() - static_cast<std::ptrdiff_t>(rows * columnCount_));
+}
+
+std::string formatCsv(const std::vector<ColumnInfo>& columns, const Series& series) {
+  std::string csv = columns[0].key;
+  std::vector<std::size_t> used;
+  for (std::size_t column = 1; column < columns.size(); ++column) {
+    if (!series.uses(column)) continue;
+    used.push_back(column);
+    csv += "," + columns[column].key;
+  }
+  csv += '\n';
+  for (std::size_t row = 0; row < series.rowCount(); ++row) {
+    fmt::format_to(std::back_inserter(csv), "{:.12g}", series.at(row, 0));
+    for (const std::size_t column : used) {
+      csv += ',';
+      const double value = series.at(row, column);
+      if (!std::isnan(value)) fmt::format_to(std::back_inserter(csv), "{:.9g}", value);
+    }
+    csv += '\n';
+  }
+  return csv;
+}
+
+}  // namespace rotorlab

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace rotorlab {
+
+struct ColumnInfo {
+  std::string key;  ///< The CSV header, unit included.
+  std::string label;
+  std::string chart;  ///< Columns with the same text share a chart, whose axis it labels.
+  int colour = 0;     ///< Index into the palette, shared with the marker that it belongs to.
+  bool counts = false;
+};
+
+/// One row of samples a tick. The first column is time; NaN marks a column that is not in use.
+class Series {
+ public:
+  explicit Series(std::size_t columnCount = 1) : columnCount_(columnCount) {}
+
+  std::size_t columnCount() const { return columnCount_; }
+  std::size_t rowCount() const { return values_.size() / columnCount_; }
+  double at(std::size_t row, std::size_t column) const { return values_[row * columnCount_ + column]; }
+  double last(std::size_t column) const { return at(rowCount() - 1, column); }
+
+  /// Whether any row has a value in the column.
+  bool uses(std::size_t column) const;
+
+  /// A short row is filled up with NaN.
+  void addRow(const std::vector<double>& row);
+  void append(const Series& later);
+  void keepLast(std::size_t rows);
+
+ private:
+  std::size_t columnCount_;
+  std::vector<double> values_;
+};
+
+/// Columns that were never used are left out, and unused cells are empty.
+std::string formatCsv(const std::vector<ColumnInfo>& columns, const Series& series);
+
+}  // namespace rotorlab

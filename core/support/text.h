@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rotorlab {
+
+std::string_view trim(std::string_view text);
+std::string lowerCase(std::string_view text);
+std::vector<std::string> split(std::string_view text, char separator);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+/// A finite number, whatever the locale. A decimal comma is accepted unless it could separate thousands.
+std::optional<double> parseNumber(std::string_view text);
+
+/// Why parseNumber refused `text`, as a clause.
+std::string whyNotANumber(std::string_view text);
+
+/// The shortest text that reads back as exactly `value`.
+std::string formatExact(double value);
+
+/// Rounds towards zero to so many significant digits.
+double truncateToDigits(double value, int digits);
+
+/// The candidate that equals `word`, or else the only one that equals it but for letter case.
+std::optional<std::string> matchWord(std::string_view word, const std::vector<std::string>& candidates);
+
+/// "Did you mean 'x'?" for the nearest candidate, followed by the candidates if they are few.
+std::string suggestion(std::string_view word, const std::vector<std::string>& candidates);
+
+/// FNV-1a, for cache keys and checksums; it does not resist tampering.
+class Checksum {
+ public:
+  Checksum& add(std::span<const std::byte> bytes);
+  Checksum& add(std::string_view text) { return add(std::as_bytes(std::span(text))); }
+  std::string hex() const;
+
+ private:
+  std::uint64_t state_ = 0xcbf29ce484222325;
+};
+
+}  // namespace rotorlab

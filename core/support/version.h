@@ -1,0 +1,9 @@
+#pragma once
+
+#include <string>
+
+namespace rotorlab {
+
+std::string programVersion();
+
+}  // namespace rotorlab
