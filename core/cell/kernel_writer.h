@@ -29,6 +29,7 @@ class CellKernel {
   /// The columns are padded to a multiple of four.
   std::size_t rowLength() const { return (columns_.size() + 3) / 4 * 4; }
   std::size_t columnCount() const { return columns_.size(); }
+  std::size_t uniformCount() const { return uniforms_.size(); }
 
   std::vector<double> uniforms(std::span<const double> constants, double step) const;
   std::vector<double> table(std::span<const double> constants, double step) const;

@@ -1,0 +1,18 @@
+// Node (x, y) has the number y * pitch + x, where pitch is a multiple of BLOCK. Arrays of potentials
+// have a margin at each end, so that every node can read eight neighbours; its links say which
+// of them count. The other states are stored BLOCK nodes at a time, one state after another.
+
+#define NORTH_EAST 1
+#define NORTH_WEST 2
+#define SOUTH_WEST 4
+#define SOUTH_EAST 8
+#define SQUARES 15
+#define BLOCKED 16
+
+INLINE int marginOf(int pitch) {
+  return pitch + BLOCK;
+}
+
+INLINE size_t placeOf(uint node, int state) {
+  return (size_t)(node / BLOCK) * (BLOCK * (STATE_COUNT - 1)) + (state - 1) * BLOCK + node % BLOCK;
+}

@@ -1,0 +1,57 @@
+#include "gpu/runtime/device.h"
+
+#include <array>
+
+#include "core/support/text.h"
+#include "gpu/runtime/program_cache.h"
+
+namespace rotorlab {
+
+Device::Device(DeviceInfo info, const std::optional<GlContext>& gl)
+    : info_(std::move(info)), device_(allDevices().at(info_.index)) {
+  withGl_ = gl && openWithGl(*gl);
+  if (!withGl_) {
+    cl_int status = CL_SUCCESS;
+    context_ = cl::Context(device_, nullptr, nullptr, nullptr, &status);
+    check(status, "Opening " + info_.name);
+  }
+  displayQueue_ = makeQueue();
+}
+
+bool Device::openWithGl(const GlContext& gl) {
+  // NVIDIA's driver shares without saying so. PoCL accepts the request and crashes later.
+  const bool drawsTheWindow = info_.isGpu && gl.renderer.find(info_.name) != std::string::npos;
+  if (!info_.advertisesSharing && !drawsTheWindow) return false;
+  const auto property = [](const void* pointer) { return reinterpret_cast<cl_context_properties>(pointer); };
+  const std::array<cl_context_properties, 7> properties = {
+      CL_CONTEXT_PLATFORM, property(device_.getInfo<CL_DEVICE_PLATFORM>()), CL_GL_CONTEXT_KHR, property(gl.context),
+      gl.binding == GlContext::Binding::Glx ? CL_GLX_DISPLAY_KHR : CL_EGL_DISPLAY_KHR, property(gl.display), 0};
+  cl_int status = CL_SUCCESS;
+  context_ = cl::Context(device_, properties.data(), nullptr, nullptr, &status);
+  return status == CL_SUCCESS;
+}
+
+cl::CommandQueue Device::makeQueue() const {
+  cl_int status = CL_SUCCESS;
+  cl::CommandQueue queue(context_, device_, 0, &status);
+  check(status, "Making a command queue");
+  return queue;
+}
+
+cl::Program Device::program(const std::string& source, const std::string& options) {
+  const std::string key =
+      Checksum().add(join({info_.platform, info_.name, info_.driver, options, source}, "\n")).hex();
+  const std::scoped_lock lock(programsMutex_);
+  if (!programs_.contains(key)) programs_[key] = loadOrBuildProgram(context_, device_, key, source, options);
+  return programs_[key];
+}
+
+std::shared_ptr<Device> openDevice(const DeviceInfo& info, const std::optional<GlContext>& gl) {
+  return std::make_shared<Device>(info, gl);
+}
+
+const DeviceInfo& infoOf(const Device& device) {
+  return device.info();
+}
+
+}  // namespace rotorlab

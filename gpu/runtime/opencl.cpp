@@ -1,0 +1,39 @@
+#include "gpu/runtime/opencl.h"
+
+#include <fmt/core.h>
+
+#include "core/support/errors.h"
+
+namespace rotorlab {
+
+void check(cl_int status, std::string_view doing) {
+  if (status == CL_SUCCESS) return;
+  const bool outOfMemory = status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY ||
+                           status == CL_INVALID_BUFFER_SIZE || status == CL_OUT_OF_RESOURCES;
+  throw RunError(fmt::format("{} failed with OpenCL error {}. {}", doing, status,
+                             outOfMemory ? "The device may be out of memory: try fewer nodes, or another device."
+                                         : "Try another device."));
+}
+
+std::vector<cl::Device> allDevices() {
+  std::vector<cl::Platform> platforms;
+  cl::Platform::get(&platforms);
+  std::vector<cl::Device> devices;
+  for (const cl::Platform& platform : platforms) {
+    std::vector<cl::Device> own;
+    if (platform.getDevices(CL_DEVICE_TYPE_ALL, &own) == CL_SUCCESS) devices.insert(devices.end(), own.begin(), own.end());
+  }
+  return devices;
+}
+
+Kernel::Kernel(const cl::Program& program, const char* name) : name_(name) {
+  cl_int status = CL_SUCCESS;
+  kernel_ = cl::Kernel(program, name, &status);
+  check(status, name_);
+}
+
+std::size_t Kernel::largestGroup(const cl::Device& device) const {
+  return kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device);
+}
+
+}  // namespace rotorlab

@@ -1,0 +1,77 @@
+#pragma once
+
+// Only the sources in gpu/ include this heavy header.
+#define CL_HPP_TARGET_OPENCL_VERSION 120
+#define CL_HPP_MINIMUM_OPENCL_VERSION 120
+#include <CL/opencl.hpp>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace rotorlab {
+
+/// Throws RunError, saying that `doing` failed and why, unless the status is CL_SUCCESS.
+void check(cl_int status, std::string_view doing);
+
+/// Every device of every platform, in the order of DeviceInfo::index.
+std::vector<cl::Device> allDevices();
+
+/// A kernel that takes its arguments at each launch.
+class Kernel {
+ public:
+  Kernel(const cl::Program& program, const char* name);
+
+  template <typename... Arguments>
+  void launch(const cl::CommandQueue& queue, const cl::NDRange& global, const cl::NDRange& local,
+              const Arguments&... arguments) {
+    cl_uint index = 0;
+    (check(kernel_.setArg(index++, arguments), name_), ...);
+    check(queue.enqueueNDRangeKernel(kernel_, cl::NullRange, global, local), name_);
+  }
+
+  std::size_t largestGroup(const cl::Device& device) const;
+
+ private:
+  std::string_view name_;
+  cl::Kernel kernel_;
+};
+
+/// Device memory for `count` values, at first all zero. Transfers wait until they are done.
+template <typename T>
+class Buffer {
+ public:
+  Buffer(const cl::CommandQueue& queue, std::size_t count) : count_(std::max<std::size_t>(count, 1)) {
+    cl_int status = CL_SUCCESS;
+    memory_ = cl::Buffer(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, bytes(), nullptr, &status);
+    check(status, "Allocating device memory");
+    clear(queue);
+  }
+
+  const cl::Buffer& memory() const { return memory_; }
+  std::size_t size() const { return count_; }
+  std::size_t bytes() const { return count_ * sizeof(T); }
+
+  void clear(const cl::CommandQueue& queue) {
+    check(queue.enqueueFillBuffer(memory_, T(), 0, bytes()), "Clearing device memory");
+  }
+
+  void write(const cl::CommandQueue& queue, std::span<const T> values, std::size_t first = 0) {
+    if (values.empty()) return;
+    check(queue.enqueueWriteBuffer(memory_, CL_TRUE, first * sizeof(T), values.size_bytes(), values.data()),
+          "Writing to the device");
+  }
+
+  std::vector<T> read(const cl::CommandQueue& queue, std::size_t count, std::size_t first = 0) const {
+    std::vector<T> values(count);
+    if (count == 0) return values;
+    check(queue.enqueueReadBuffer(memory_, CL_TRUE, first * sizeof(T), count * sizeof(T), values.data()),
+          "Reading from the device");
+    return values;
+  }
+
+ private:
+  std::size_t count_;
+  cl::Buffer memory_;
+};
+
+}  // namespace rotorlab
