@@ -1,0 +1,37 @@
+find_package(Qt6 6.2 REQUIRED COMPONENTS Widgets OpenGLWidgets Charts)
+# Not GUISupportQt: distributions build it against the Qt of their choice.
+find_package(VTK 9.1 REQUIRED COMPONENTS RenderingOpenGL2 RenderingFreeType glew)
+find_package(OpenGL REQUIRED COMPONENTS EGL GLX)
+find_package(glm REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+
+function(rotorlab_add_layer name)
+  list(TRANSFORM ARGN APPEND /* OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  add_library(${name} STATIC ${sources})
+endfunction()
+
+rotorlab_add_layer(rotorlab_catalog catalog)
+target_link_libraries(rotorlab_catalog PUBLIC rotorlab_gpu)
+
+rotorlab_add_layer(rotorlab_scene scene)
+target_link_libraries(rotorlab_scene PUBLIC rotorlab_gpu glm::glm PRIVATE ${VTK_LIBRARIES} OpenGL::EGL OpenGL::GLX)
+vtk_module_autoinit(TARGETS rotorlab_scene MODULES ${VTK_LIBRARIES})
+
+rotorlab_add_layer(rotorlab_playback playback)
+target_link_libraries(rotorlab_playback PUBLIC rotorlab_catalog rotorlab_scene Threads::Threads)
+
+rotorlab_add_layer(rotorlab_io io)
+target_link_libraries(rotorlab_io PUBLIC rotorlab_scene PRIVATE Qt6::Gui)
+
+rotorlab_add_layer(rotorlab_ui ui)
+set_target_properties(rotorlab_ui PROPERTIES AUTOMOC ON)
+target_link_libraries(rotorlab_ui PUBLIC rotorlab_playback rotorlab_io Qt6::Widgets Qt6::OpenGLWidgets Qt6::Charts)
+
+rotorlab_add_layer(rotorlab_cli cli)
+target_link_libraries(rotorlab_cli PUBLIC rotorlab_catalog PRIVATE rotorlab_ui CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+add_executable(rotorlab main.cpp)
+target_link_libraries(rotorlab PRIVATE rotorlab_cli)

@@ -64,7 +64,8 @@ Specs pointOn(const Grid& grid, const std::string& suffix) {
     return ParameterSpec{.key = axis + suffix, .label = axis + suffix, .unit = "mm", .minimum = 0,
                          .maximum = truncateToDigits((nodes + 0.5) * grid.spacing, 8),
                          .help = suffix.empty() ? fmt::format("From the {} edge.", edge) : "The other end of a stroke.",
-                         .required = suffix.empty()};
+                         .required = suffix.empty(),
+ .sameAs = suffix.empty() ? std::nullopt : std::optional(axis)};
   };
   return {coordinate("x", grid.nx, "left"), coordinate("y", grid.ny, "bottom")};
 }

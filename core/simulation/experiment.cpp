@@ -47,11 +47,7 @@ Event Experiment::check(Event event) const {
   ParameterReader reader(event.arguments, event.origin);
   const auto action = std::ranges::find(description().actions, event.action, &ActionSpec::name);
   if (action != description().actions.end()) {
-    for (ParameterSpec spec : action->arguments) {
-      // A stroke without an end is a click.
-      if (spec.key == "x2" || spec.key == "y2") spec.initial = reader.declared().value(spec.key.substr(0, 1));
-      reader.declare(std::move(spec));
-    }
+    for (const ParameterSpec& spec : action->arguments) reader.declare(spec);
   }
   event.arguments = reader.finish().settings();
   return event;

@@ -72,6 +72,15 @@ std::vector<std::string> Parameters::keys() const {
   return result;
 }
 
+std::vector<std::string> Parameters::groups() const {
+  std::vector<std::string> result;
+  for (const ParameterSpec& declaration : specs_) {
+    std::erase(result, declaration.group);
+    result.push_back(declaration.group);
+  }
+  return result;
+}
+
 const ParameterSpec& Parameters::spec(const std::string& key, const std::string& origin) const {
   const auto match = matchWord(key, keys());
   if (!match) throw InputError(origin, fmt::format("unknown key '{}'. {}", key, suggestion(key, keys())));
@@ -99,6 +108,7 @@ ParameterReader::ParameterReader(Settings given, std::string place)
 
 Value ParameterReader::declare(ParameterSpec spec) {
   spec.group = group_;
+  if (spec.sameAs) spec.initial = declared_.value(*spec.sameAs);
   if (!spec.caseMatters) adoptSpelling(spec.key);
   const auto given = given_.find(spec.key);
   if (given == given_.end() && spec.required) throw InputError(place_, fmt::format("'{}' is missing.", spec.key));

@@ -2,6 +2,7 @@
 
 #include <limits>
 #include <map>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -42,6 +43,7 @@ struct ParameterSpec {
   std::string maximumReason;         ///< Why the maximum is what it is, if other values decide it.
   double sliderMinimum = 0;          ///< The useful part of the range, if it is narrower.
   double sliderMaximum = 0;
+  std::optional<std::string> sameAs;  ///< An earlier key whose value is the default.
   std::string group;
 };
 
@@ -66,6 +68,9 @@ class Parameters {
  public:
   const std::vector<ParameterSpec>& specs() const { return specs_; }
   std::vector<std::string> keys() const;
+
+  /// In the order of their last declarations.
+  std::vector<std::string> groups() const;
 
   /// Throws InputError, naming `origin` and the nearest key, if there is none such.
   const ParameterSpec& spec(const std::string& key, const std::string& origin = {}) const;

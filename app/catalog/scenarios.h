@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/simulation/scenario.h"
+
+namespace rotorlab {
+
+inline constexpr const char* defaultScenario = "spiral";
+
+struct GallerySection {
+  std::string heading;
+  std::vector<Scenario> scenarios;
+};
+
+/// The built-in scenarios, in the order of resources/gallery.txt.
+std::vector<GallerySection> gallery();
+
+/// A built-in name, a .toml file, or a file that implies a scenario. Throws InputError.
+Scenario loadScenario(const std::string& nameOrPath);
+
+/// Puts `changes` over the scenario. Keys that begin with "view." go to its view.
+void changeScenario(Scenario& scenario, const Settings& changes);
+
+}  // namespace rotorlab

@@ -1,0 +1,79 @@
+#include "app/catalog/simulations.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/cardiac/sheet_problem.h"
+#include "core/support/files.h"
+#include "gpu/cardiac/device_sheet_solver.h"
+
+namespace rotorlab {
+namespace {
+
+struct Registration {
+  SimulationKind kind;
+  std::unique_ptr<Simulation> (*startOnDevice)(const Problem&, const Parameters&, const std::shared_ptr<Device>&);
+};
+
+const std::vector<Registration>& registrations() {
+  static const std::vector<Registration> all = {
+      {cardiacKind(), startSheetOnDevice},
+  };
+  return all;
+}
+
+const Registration& registrationOf(const Scenario& scenario) {
+  std::vector<std::string> names;
+  for (const Registration& entry : registrations()) {
+    if (entry.kind.name == lowerCase(scenario.simulation)) return entry;
+    names.push_back(entry.kind.name);
+  }
+  throw InputError(scenario.origin, fmt::format("unknown simulation '{}'. {}", scenario.simulation,
+                                                suggestion(scenario.simulation, names)));
+}
+
+}  // namespace
+
+const SimulationKind& kindOf(const Scenario& scenario) {
+  return registrationOf(scenario).kind;
+}
+
+std::optional<Scenario> impliedScenario(const std::filesystem::path& file) {
+  for (const Registration& entry : registrations()) {
+    if (std::ranges::count(entry.kind.extensions, extensionOf(file)) > 0) return entry.kind.imply(file);
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> impliedExtensions() {
+  std::vector<std::string> extensions;
+  for (const Registration& entry : registrations()) {
+    extensions.insert(extensions.end(), entry.kind.extensions.begin(), entry.kind.extensions.end());
+  }
+  return extensions;
+}
+
+Experiment prepare(Scenario scenario) {
+  const SimulationKind& kind = kindOf(scenario);
+  return prepare(kind, std::move(scenario));
+}
+
+std::unique_ptr<Run> startRun(Experiment experiment, const std::shared_ptr<Device>& device) {
+  const Problem& problem = *experiment.problem;
+  auto simulation = device ? registrationOf(experiment.scenario).startOnDevice(problem, experiment.parameters, device)
+                           : problem.startOnHost(experiment.parameters);
+  return std::make_unique<Run>(std::move(experiment), std::move(simulation));
+}
+
+std::string nameOf(const std::shared_ptr<Device>& device) {
+  return device ? infoOf(*device).name : "host";
+}
+
+std::optional<std::string> replayWarning(const Scenario& scenario, const std::shared_ptr<Device>& device) {
+  if (scenario.recordedOn.empty() || scenario.recordedOn == nameOf(device)) return std::nullopt;
+  return fmt::format("This scenario was recorded on another device ({}). Rounding differs between devices, so a "
+                     "chaotic run will in time take another course.", scenario.recordedOn);
+}
+
+}  // namespace rotorlab

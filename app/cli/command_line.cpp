@@ -1,0 +1,142 @@
+#include "app/cli/command_line.h"
+
+#include <CLI/CLI.hpp>
+
+#include "app/cli/commands.h"
+#include "core/support/version.h"
+
+namespace rotorlab {
+namespace {
+
+constexpr int runFailed = 1;
+constexpr int badInput = 2;
+
+class Parser {
+ public:
+  Parser() {
+    app_.set_version_flag("--version", "Rotorlab " + programVersion());
+    app_.require_subcommand(0, 1);
+    app_.footer("Without a command, the window opens. Exit status: 0 done, 1 the run failed, 2 bad input.");
+    addScenario(app_);
+    addDevice(app_);
+    addSharing(app_);
+
+    add("list", "List the built-in scenarios and cell models", listCommand);
+    add("devices", "List the OpenCL devices", devicesCommand);
+    addScenario(add("params", "Show a scenario's parameters and actions", paramsCommand));
+    addRun(add("run", "Run a scenario and write its numbers", runCommand), "DIR", "The folder for the results");
+    addPicture(add("image", "Save a picture of a scenario at its end", imageCommand), "FILE.png");
+    addMovie(add("movie", "Save a movie of a scenario", movieCommand));
+    addCell(add("cell", "Run one cell, paced as its model says", cellCommand));
+    addBench(add("bench", "Measure the speed of the solvers", benchCommand));
+  }
+
+  int run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      if (error.get_exit_code() == 0) return app_.exit(error);
+      refuseMistypedCommand();
+      throw InputError(std::string(error.what()) + ". See 'rotorlab --help'.");
+    }
+    refuseMistypedCommand();
+    command_(options_);
+    return 0;
+  }
+
+ private:
+  using Command = void (*)(const Options&);
+
+  /// An unknown first word is read as a scenario, which would make for a puzzling message.
+  void refuseMistypedCommand() const {
+    if (!app_.get_subcommands().empty() || options_.subject.find_first_of("./") != std::string::npos) return;
+    std::vector<std::string> words = commandNames_;
+    for (const GallerySection& section : gallery()) {
+      for (const Scenario& scenario : section.scenarios) words.push_back(scenario.name);
+    }
+    if (matchWord(options_.subject, words)) return;
+    throw InputError("'" + options_.subject + "' is neither a command nor a scenario. " + suggestion(options_.subject, words));
+  }
+
+  CLI::App& add(const std::string& name, const std::string& help, Command command) {
+    commandNames_.push_back(name);
+    return *app_.add_subcommand(name, help)->ignore_case()->footer("")->callback([this, command] { command_ = command; });
+  }
+
+  void addChanges(CLI::App& command) {
+    command.add_option("--set", options_.assignments, "Change a parameter; 'rotorlab params' lists them")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+  }
+
+  void addScenario(CLI::App& command) {
+    command.add_option("SCENARIO", options_.subject, "A name from 'rotorlab list', or a file")->type_name("");
+    addChanges(command);
+    command.add_option("--until", options_.until, "The simulated time at which to stop")->type_name("T");
+  }
+
+  void addDevice(CLI::App& command) {
+    command.add_option("--device", options_.device, "gpu, cpu, host, or a number from 'rotorlab devices'")->type_name("DEVICE");
+    command.add_option("--precision", options_.precision, "The precision of the kernels")->type_name("single|double");
+  }
+
+  void addSharing(CLI::App& command) {
+    command.add_flag("--no-sharing", options_.noSharing, "Copy fields through host memory, even if OpenCL could share them with OpenGL");
+  }
+
+  void addRun(CLI::App& command, const std::string& kind, const std::string& help) {
+    addScenario(command);
+    addDevice(command);
+    command.add_option("--out", options_.out, help)->type_name(kind)->required();
+  }
+
+  void addPicture(CLI::App& command, const std::string& kind) {
+    addRun(command, kind, "The file to write");
+    command.add_option("--size", options_.size, "In pixels")->type_name("WxH")->capture_default_str();
+    addSharing(command);
+  }
+
+  void addMovie(CLI::App& command) {
+    addPicture(command, "FILE.mp4");
+    command.add_option("--fps", options_.framesPerSecond, "Frames a second")->type_name("N")->capture_default_str();
+    command.add_option("--from", options_.from, "The simulated time of the first frame")->type_name("T");
+    command.add_flag("--png-frames", options_.pngFrames, "Write PNG files into the folder --out; this needs no ffmpeg");
+    command.add_flag("--percentages", options_.percentages, "Print progress as one percentage a line, on standard output");
+  }
+
+  void addCell(CLI::App& command) {
+    command.add_option("MODEL", options_.subject, "A name from 'rotorlab list', or an .mmt file")->type_name("")->required();
+    addChanges(command);
+    command.add_option("--until", options_.until, "In ms; 1000 unless given")->type_name("T");
+    command.add_option("--out", options_.out, "The file to write")->type_name("FILE.csv")->required();
+  }
+
+  void addBench(CLI::App& command) {
+    command.add_option("CASE", options_.cases, "The cases to run; all that suit the device unless given")->type_name("");
+    addDevice(command);
+    command.add_flag("--json", options_.json, "Print JSON in place of a table");
+  }
+
+  CLI::App app_{"Rotorlab: live simulations on the graphics card.", "rotorlab"};
+  Options options_;
+  Command command_ = windowCommand;
+  std::vector<std::string> commandNames_;
+};
+
+}  // namespace
+
+int runCommandLine(int argc, char** argv) {
+  try {
+    return Parser().run(argc, argv);
+  } catch (const InputError& error) {
+    tell(error.what());
+    return badInput;
+  } catch (const std::bad_alloc&) {
+    tell("The computer ran out of memory. Try a smaller problem.");
+  } catch (const std::exception& error) {
+    tell(error.what());
+  }
+  return runFailed;
+}
+
+}  // namespace rotorlab

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/cli/options.h"
+
+// One file each. They throw InputError or RunError.
+namespace rotorlab {
+
+void windowCommand(const Options& options);
+void listCommand(const Options& options);
+void devicesCommand(const Options& options);
+void paramsCommand(const Options& options);
+void runCommand(const Options& options);
+void imageCommand(const Options& options);
+void movieCommand(const Options& options);
+void cellCommand(const Options& options);
+void benchCommand(const Options& options);
+
+}  // namespace rotorlab

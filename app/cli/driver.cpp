@@ -1,0 +1,61 @@
+#include "app/cli/driver.h"
+
+#include <fmt/core.h>
+
+#include "core/support/platform.h"
+
+namespace rotorlab {
+
+Driver::Driver(Experiment experiment, const std::shared_ptr<Device>& device, const Options& options)
+    : run_(startRun(std::move(experiment), device)),
+      end_(run_->clock().tickAt(run_->experiment().scenario.until)),
+      percentages_(options.percentages) {
+  if (const auto warning = replayWarning(run_->experiment().scenario, device)) tell(*warning);
+  catchInterrupts();
+}
+
+Driver::~Driver() {
+  clearProgress();
+}
+
+void Driver::advanceTo(Tick target) {
+  constexpr double secondsAStride = 0.1;
+  while (true) {
+    if (interrupted()) throw RunError(fmt::format("Interrupted at {} {}.", run_->time(), run_->clock().unit));
+    for (const std::string& notice : run_->simulation().takeNotices()) {
+      clearProgress();
+      tell(notice);
+    }
+    showProgress();
+    if (run_->tick() >= target) return;
+    const Stopwatch stopwatch;
+    const Tick ticks = std::min(stride_, target - run_->tick());
+    run_->advanceTo(run_->tick() + ticks);
+    if (!keepsSamples_) run_->takeSamples();
+    stride_ = stopwatch.seconds() < secondsAStride ? 2 * ticks : (ticks + 1) / 2;
+  }
+}
+
+void Driver::showProgress() {
+  const bool onTerminal = standardErrorIsTerminal();
+  const double interval = onTerminal || percentages_ ? 0.25 : 5;
+  if (sinceShown_.seconds() < interval || run_->tick() == 0) return;
+  sinceShown_.restart();
+  const double share = static_cast<double>(run_->tick()) / static_cast<double>(end_);
+  if (percentages_) {
+    fmt::print("{:.0f}\n", 100 * share);
+    std::fflush(stdout);
+    return;
+  }
+  clearProgress();
+  fmt::print(stderr, "{:.0f} of {} {} ({:.0f} %), about {:.0f} s left{}", run_->time(), run_->clock().timeAt(end_),
+             run_->clock().unit, 100 * share, sinceStart_.seconds() * (1 - share) / share, onTerminal ? "" : "\n");
+  lineIsOpen_ = onTerminal;
+}
+
+void Driver::clearProgress() {
+  if (lineIsOpen_) std::fputs("\r\033[K", stderr);
+  lineIsOpen_ = false;
+}
+
+}  // namespace rotorlab

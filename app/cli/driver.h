@@ -1,0 +1,39 @@
+#pragma once
+
+#include "app/cli/options.h"
+#include "core/support/stopwatch.h"
+
+namespace rotorlab {
+
+/// Takes a run to its end without a window: it shows progress and notices, and heeds Ctrl-C.
+class Driver {
+ public:
+  Driver(Experiment experiment, const std::shared_ptr<Device>& device, const Options& options);
+  Driver(const Driver&) = delete;
+  Driver& operator=(const Driver&) = delete;
+  ~Driver();
+
+  Run& run() { return *run_; }
+  Tick end() const { return end_; }
+
+  /// Throws RunError if the run fails or is interrupted.
+  void advanceTo(Tick target);
+
+  /// Makes advanceTo drop the samples, so that memory does not grow with the run.
+  void dropSamples() { keepsSamples_ = false; }
+
+ private:
+  void showProgress();
+  void clearProgress();
+
+  std::unique_ptr<Run> run_;
+  Tick end_;
+  bool percentages_;
+  bool keepsSamples_ = true;
+  bool lineIsOpen_ = false;
+  Tick stride_ = 1;
+  Stopwatch sinceStart_;
+  Stopwatch sinceShown_;
+};
+
+}  // namespace rotorlab

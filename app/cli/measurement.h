@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/catalog/simulations.h"
+
+namespace rotorlab {
+
+struct Measurement {
+  double updatesPerSecond = 0;
+  double realTimeFactor = 0;
+  double bytesPerNode = 0;  ///< Of the state.
+  Statistics statistics;
+};
+
+/// The median of a few timed stretches of a run, samples and tips included, set-up left out.
+Measurement measure(const Experiment& experiment, const std::shared_ptr<Device>& device);
+
+}  // namespace rotorlab

@@ -1,0 +1,42 @@
+#include <fmt/core.h>
+
+#include "app/cli/commands.h"
+#include "app/cli/studio.h"
+#include "app/io/movie_writer.h"
+
+namespace rotorlab {
+namespace {
+
+std::unique_ptr<MovieWriter> writerFor(const Options& options, Size size, int framesPerSecond) {
+  if (options.pngFrames) return writePngFrames(options.out);
+  requireExtension(options, ".mp4");
+  if (!hasFfmpeg()) {
+    throw RunError("An MP4 movie needs the program ffmpeg, which is not on the PATH (on Debian and Ubuntu: sudo apt "
+                   "install ffmpeg). Without it, '--png-frames --out FOLDER' saves the frames as PNG files.");
+  }
+  return writeMp4(options.out, size, framesPerSecond);
+}
+
+}  // namespace
+
+void movieCommand(const Options& options) {
+  const Size size = sizeOf(options);
+  const auto rate = static_cast<int>(numberOption(options.framesPerSecond, {.key = "--fps", .minimum = 1, .maximum = 240, .whole = true}));
+  const Experiment experiment = experimentOf(options);
+  const Clock& clock = experiment.description().clock;
+  const double from = numberOption(options.from.value_or("0"),
+                                   {.key = "--from", .unit = clock.unit, .minimum = 0, .maximum = experiment.scenario.until});
+  const Tick stride = ticksPerFrame(clock, readView(experiment.scenario.view, experiment.description()).speed, rate);
+  const std::unique_ptr<MovieWriter> writer = writerFor(options, size, rate);
+  int frames = 0;
+  {
+    Studio studio(experiment, size, options);
+    for (Tick tick = clock.tickAt(from); tick <= studio.driver().end(); tick += stride, ++frames) {
+      writer->add(studio.pictureAt(tick));
+    }
+  }
+  writer->finish();
+  fmt::print("Wrote {}: {} frames, {} {} apart.\n", options.out, frames, clock.timeAt(stride), clock.unit);
+}
+
+}  // namespace rotorlab

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/catalog/scenarios.h"
+#include "app/catalog/simulations.h"
+#include "app/scene/frame.h"
+
+namespace rotorlab {
+
+/// The command line as it was typed. Numbers are read later, by the rules that hold in files.
+struct Options {
+  std::string subject = defaultScenario;  ///< The scenario, or the model for `cell`.
+  std::vector<std::string> assignments;
+  std::optional<std::string> until;
+  std::optional<std::string> from;
+  std::optional<std::string> precision;
+  std::string device = "auto";
+  std::string out;
+  std::string size = "1280x720";
+  std::string framesPerSecond = "30";
+  std::vector<std::string> cases;
+  bool pngFrames = false;
+  bool json = false;
+  bool noSharing = false;
+  bool percentages = false;
+};
+
+/// The number given for an option, checked against `spec`, whose key is the option's name.
+double numberOption(const std::string& text, const ParameterSpec& spec);
+
+/// What --set and --precision ask for.
+Settings changesOf(const Options& options);
+
+/// The scenario with the options applied, not yet checked.
+Scenario scenarioOf(const Options& options);
+
+/// The scenario, checked along with its view.
+Experiment experimentOf(const Options& options);
+
+Size sizeOf(const Options& options);
+
+/// Null for the host solver. Prints advice if that was not asked for.
+std::shared_ptr<Device> deviceOf(const Options& options, const std::optional<GlContext>& gl = {});
+
+/// Throws InputError unless --out has this extension.
+void requireExtension(const Options& options, const std::string& extension);
+
+/// Prints to standard error.
+void tell(const std::string& message);
+
+}  // namespace rotorlab

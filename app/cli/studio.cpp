@@ -1,0 +1,25 @@
+#include "app/cli/studio.h"
+
+namespace rotorlab {
+namespace {
+
+/// Text takes the same share of a picture at every size.
+double scaleFor(Size size) {
+  return std::min(size.height / 540.0, size.width / 600.0);
+}
+
+}  // namespace
+
+Studio::Studio(const Experiment& experiment, Size size, const Options& options)
+    : shot_{readView(experiment.scenario.view, experiment.description()), size, scaleFor(size)},
+      driver_(experiment, deviceOf(options, currentGlContext()), options) {
+  scene_.begin(experiment.description(), !options.noSharing);
+  driver_.dropSamples();
+}
+
+Picture Studio::pictureAt(Tick tick) {
+  driver_.advanceTo(tick);
+  return scene_.drawPicture(Frame::of(driver_.run(), shot_.view.field), shot_);
+}
+
+}  // namespace rotorlab

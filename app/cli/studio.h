@@ -1,0 +1,26 @@
+#pragma once
+
+#include "app/cli/driver.h"
+#include "app/scene/gl_context.h"
+#include "app/scene/scene.h"
+
+namespace rotorlab {
+
+/// A run and a scene that draws it, with no display.
+class Studio {
+ public:
+  Studio(const Experiment& experiment, Size size, const Options& options);
+
+  Driver& driver() { return driver_; }
+
+  /// Runs on to the tick and draws it.
+  Picture pictureAt(Tick tick);
+
+ private:
+  HeadlessContext context_;
+  Scene scene_;
+  Shot shot_;
+  Driver driver_;
+};
+
+}  // namespace rotorlab

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace rotorlab {
+
+struct Colour {
+  std::uint8_t red = 0;
+  std::uint8_t green = 0;
+  std::uint8_t blue = 0;
+  std::uint8_t alpha = 255;
+
+  static constexpr Colour fromHex(std::uint32_t rgb) {
+    return {static_cast<std::uint8_t>(rgb >> 16), static_cast<std::uint8_t>(rgb >> 8), static_cast<std::uint8_t>(rgb)};
+  }
+
+  constexpr Colour faded(double opacity) const { return {red, green, blue, static_cast<std::uint8_t>(alpha * opacity)}; }
+  bool operator==(const Colour&) const = default;
+};
+
+inline constexpr Colour backgroundColour = Colour::fromHex(0x14171d);
+inline constexpr Colour textColour = Colour::fromHex(0xe6e9ef);
+inline constexpr Colour dimTextColour = Colour::fromHex(0xa3acbb);
+
+/// For the colour indices of columns, markers and trails.
+Colour paletteColour(int index);
+
+/// The first is the default.
+std::vector<std::string> colourMapNames();
+
+/// 256 colours from low to high.
+std::vector<Colour> colourMap(const std::string& name);
+
+}  // namespace rotorlab

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/scene/canvas.h"
+
+// What is drawn over a field, on a canvas whose viewport is the camera's frame.
+namespace rotorlab {
+
+/// The outline of what a click would touch.
+struct Brush {
+  Point position;
+  double radius = 0;
+};
+
+void drawOverlay(Canvas& canvas, const PlaneCamera& camera, double scale, const Overlay& overlay);
+void drawBrush(Canvas& canvas, const PlaneCamera& camera, double scale, const Brush& brush);
+
+}  // namespace rotorlab

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "app/scene/marks.h"
+
+namespace rotorlab {
+
+/// One picture's worth of choices besides the frame.
+struct Shot {
+  View view;
+  Size size;
+  double scale = 1;  ///< Device pixels to a logical one; text and lines grow with it.
+  std::optional<Brush> brush;
+};
+
+/// Draws the frames of one run, for the window and for files alike. One OpenGL context must be
+/// current during every call. All of them throw RunError if the driver cannot do what is asked.
+class Scene {
+ public:
+  Scene();
+  Scene(const Scene&) = delete;
+  Scene& operator=(const Scene&) = delete;
+  ~Scene();
+
+  /// Comes before the first frame of each run.
+  void begin(const Description& description, bool mayShare);
+
+  void drawInto(unsigned framebuffer, const Frame& frame, const Shot& shot);
+  Picture drawPicture(const Frame& frame, const Shot& shot);
+
+  /// Whether the last field went from OpenCL to OpenGL without leaving the device.
+  bool isShared() const;
+
+ private:
+  void compose(const Frame& frame, const Shot& shot);
+
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace rotorlab

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QMenu>
+
+#include "app/ui/session.h"
+
+namespace rotorlab {
+
+class SceneView;
+
+/// Chooses what computes, and whether it may share textures with the scene.
+class DeviceMenu : public QMenu {
+  Q_OBJECT
+
+ public:
+  DeviceMenu(QWidget& window, Session& session, SceneView& scene, bool mayShare);
+
+  /// Opens the device beside the scene's OpenGL context, which must be current. Empty means the host solver.
+  void use(const std::optional<DeviceInfo>& device);
+
+ private:
+  Session* session_;
+};
+
+}  // namespace rotorlab

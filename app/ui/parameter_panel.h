@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QScrollArea>
+#include <map>
+#include <set>
+
+#include "app/ui/session.h"
+
+class QVBoxLayout;
+
+namespace rotorlab {
+
+class ValueEditor;
+
+/// An editor for each parameter of the run, in groups that fold.
+class ParameterPanel : public QScrollArea {
+  Q_OBJECT
+
+ public:
+  explicit ParameterPanel(Session& session);
+
+ private:
+  void rebuild(const Parameters& parameters);
+  void addGroup(QVBoxLayout& column, const std::string& group, const Parameters& parameters);
+  void addEditor(QVBoxLayout& column, const ParameterSpec& spec, const Value& value);
+
+  Session* session_;
+  std::map<std::string, ValueEditor*> editors_;
+  std::set<std::string> toggled_;  ///< The folds that the user has opened or closed.
+};
+
+}  // namespace rotorlab

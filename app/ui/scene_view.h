@@ -1,0 +1,77 @@
+#pragma once
+
+#include <QOpenGLWidget>
+
+#include "app/playback/report.h"
+#include "app/scene/scene.h"
+
+namespace rotorlab {
+
+/// The scene in a widget. The left button uses the tool, the others pan, and the wheel zooms.
+class SceneView : public QOpenGLWidget {
+  Q_OBJECT
+
+ public:
+  SceneView();
+  SceneView(const SceneView&) = delete;
+  SceneView& operator=(const SceneView&) = delete;
+  ~SceneView() override;
+
+  void begin(const Description& description);
+  void showFrame(const Frame& frame);
+  void setView(const View& view);
+  void setBrushRadius(double radius);
+  void allowSharing(bool allowed);
+  void zoomBy(double factor);
+
+  const Frame& frame() const { return frame_; }
+  bool isShared() const { return scene_ && scene_->isShared(); }
+
+  /// What is on screen, without the brush. Throws RunError.
+  Picture picture();
+
+  /// Such as "(12.5, 3.25) mm: -84.2 mV", or nothing if the pointer is not over the field.
+  std::string readout() const;
+
+  /// Where a point of the field is, in the widget's coordinates.
+  QPointF positionOf(Point point) const;
+
+ signals:
+  /// The OpenGL context is current during this signal.
+  void ready();
+  void failed(const std::string& message);
+  void drawn();
+  void viewRequested(const rotorlab::View& view);
+
+  /// A click has `from` equal to `to`; a drag goes on with further strokes.
+  void stroked(rotorlab::Point from, rotorlab::Point to, bool isClick);
+
+ protected:
+  void initializeGL() override;
+  void paintGL() override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+  void leaveEvent(QEvent* event) override;
+
+ private:
+  Size pixelSize() const;
+  PlaneCamera camera() const;
+  Pixel pixelOf(QPointF position) const;
+  std::optional<Point> pointUnderPointer() const;
+  Point nodeNear(Point point) const;
+
+  std::unique_ptr<Scene> scene_;
+  Description description_;
+  bool sceneIsStale_ = true;
+  bool mayShare_ = true;
+  Frame frame_;
+  View view_;
+  double brushRadius_ = 0;
+  std::optional<QPointF> pointer_;
+  std::optional<Point> strokeEnd_;
+  std::optional<Point> grabbed_;
+};
+
+}  // namespace rotorlab

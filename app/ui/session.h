@@ -1,0 +1,62 @@
+#pragma once
+
+#include <QObject>
+
+#include "app/playback/player.h"
+
+namespace rotorlab {
+
+/// The window's side of the player: it sends what the user asks for, and turns reports into signals.
+class Session : public QObject {
+  Q_OBJECT
+
+ public:
+  Session();
+
+  /// The present run with its latest view and sliders, or null before the first has started.
+  const Opening* current() const { return current_.get(); }
+  const PlayState& state() const { return state_; }
+  const std::shared_ptr<Device>& device() const { return device_; }
+
+  /// The present run, if any, starts again on it.
+  void useDevice(std::shared_ptr<Device> device);
+
+  void open(const Scenario& scenario, bool pausesAtEnd = false);
+  void reset();
+  void replay();
+
+  /// A live parameter changes the run as it goes, and any other restarts it.
+  void change(const std::string& key, const Value& value);
+
+  void setView(const View& view);
+  void setPlaying(bool playing) { player_.setPlaying(playing); }
+  void step() { player_.step(); }
+  void post(std::vector<Event> events) { player_.post(std::move(events)); }
+  void setFrameInterval(double seconds) { player_.setFrameInterval(seconds); }
+  std::optional<Scenario> recording();
+
+ signals:
+  void preparing(bool busy);
+  void opened(const rotorlab::Opening& opening);
+  void viewChanged(const rotorlab::View& view);
+  void frameReady(const rotorlab::Frame& frame);
+  void sampled(const rotorlab::Series& samples);
+  void stateChanged(const rotorlab::PlayState& state);
+  void parametersChanged(const rotorlab::Settings& values);
+  void noticed(const rotorlab::Notice& notice);
+
+ private:
+  void start(std::function<Opening()> prepare);
+  void restart(const Settings& changes, bool plays);
+  void sendSliders();
+  void takeReport();
+
+  std::unique_ptr<Opening> current_;
+  std::shared_ptr<Device> device_;
+  PlayState state_;
+  Settings unsentSliders_;  ///< Held back while the solver is busy with the last ones.
+  bool slidersAreOnTheirWay_ = false;
+  Player player_;
+};
+
+}  // namespace rotorlab

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QColor>
+#include <QIcon>
+#include <string>
+
+#include "app/scene/colours.h"
+
+namespace rotorlab {
+
+/// Styles the whole application.
+void applyTheme();
+
+/// From resources/icons; empty if there is none of that name.
+QIcon icon(const std::string& name);
+
+inline QColor toQt(Colour colour) {
+  return {colour.red, colour.green, colour.blue, colour.alpha};
+}
+
+}  // namespace rotorlab

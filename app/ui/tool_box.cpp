@@ -1,0 +1,103 @@
+#include "app/ui/tool_box.h"
+
+#include <QActionGroup>
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QMenu>
+#include <algorithm>
+
+#include "app/ui/actions.h"
+#include "app/ui/qt_text.h"
+#include "app/ui/value_editor.h"
+
+namespace rotorlab {
+
+ToolBox::ToolBox(Session& session, QMenu& menu) : QToolBar("Tools"), session_(&session), menu_(&menu), options_(new QWidget) {
+  setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  auto* row = new QHBoxLayout(options_);
+  row->setContentsMargins(10, 4, 10, 4);
+  row->setSpacing(16);
+  options_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  options_->setFixedHeight(fontMetrics().height() + 18);
+  connect(&session, &Session::opened, this, [this](const Opening& opening) { begin(opening.experiment.description()); });
+}
+
+void ToolBox::begin(const Description& description) {
+  const auto widthOf = [](const Grid& grid) { return grid.nx * grid.spacing; };
+  if (widthOf(description.grid) != widthOf(description_.grid)) values_.clear();
+  description_ = description;
+  delete owner_;
+  owner_ = new QObject(this);
+  if (std::ranges::count(description.tools, chosen_, &ToolSpec::action) == 0) chosen_ = description.tools.at(0).action;
+
+  auto* group = new QActionGroup(owner_);
+  for (const ToolSpec& tool : description.tools) {
+    QAction* action = makeAction(*group, {tool.action, tool.label, tool.help, tool.shortcut}, [this, name = tool.action] { choose(name); });
+    action->setCheckable(true);
+    action->setChecked(tool.action == chosen_);
+    addAction(action);
+  }
+  addSeparator()->setParent(owner_);
+  for (const CommandSpec& command : description.commands) {
+    addAction(makeAction(*owner_, {command.name, command.label, command.help, command.shortcut}, [this, events = command.events] {
+      session_->post(events);
+      if (!session_->state().playing) session_->setPlaying(true);
+    }));
+  }
+  menu_->addActions(actions());
+  choose(chosen_);
+}
+
+const ActionSpec& ToolBox::chosenAction() const {
+  return *std::ranges::find(description_.actions, chosen_, &ActionSpec::name);
+}
+
+Value ToolBox::valueOf(const ParameterSpec& spec) const {
+  const auto tool = values_.find(chosen_);
+  return tool != values_.end() && tool->second.contains(spec.key) ? tool->second.at(spec.key).value : spec.initial;
+}
+
+void ToolBox::choose(const std::string& action) {
+  chosen_ = action;
+  qDeleteAll(options_->findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+  for (const ParameterSpec& spec : chosenAction().arguments) {
+    if (spec.live) addOption(spec);
+  }
+  auto* hint = new QLabel(qt(std::ranges::find(description_.tools, action, &ToolSpec::action)->help));
+  hint->setObjectName("aside");
+  hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  qobject_cast<QHBoxLayout*>(options_->layout())->addWidget(hint, 1);
+  announceBrush();
+}
+
+void ToolBox::addOption(const ParameterSpec& spec) {
+  auto* editor = new ValueEditor(spec, valueOf(spec), ValueEditor::Layout::InLine);
+  options_->layout()->addWidget(editor);
+  connect(editor, &ValueEditor::edited, this, [this, editor, spec](const Value& value) {
+    try {
+      const Value accepted = checked(spec, {value});
+      values_[chosen_][spec.key] = {accepted};
+    } catch (const InputError& error) {
+      emit session_->noticed({error.what(), true});
+    }
+    editor->showValue(valueOf(spec));
+    announceBrush();
+  });
+}
+
+void ToolBox::announceBrush() {
+  const std::vector<ParameterSpec>& arguments = chosenAction().arguments;
+  const auto radius = std::ranges::find(arguments, "radius", &ParameterSpec::key);
+  emit brushChanged(radius == arguments.end() ? 0 : std::get<double>(valueOf(*radius)));
+}
+
+void ToolBox::stroke(Point from, Point to, bool isClick) {
+  const bool drags = std::ranges::count(chosenAction().arguments, "x2", &ParameterSpec::key) > 0;
+  if (!isClick && !drags) return;
+  Event event{.action = chosen_, .arguments = values_[chosen_]};
+  event.arguments.insert({{"x", {from.x}}, {"y", {from.y}}});
+  if (drags) event.arguments.insert({{"x2", {to.x}}, {"y2", {to.y}}});
+  session_->post({event});
+}
+
+}  // namespace rotorlab

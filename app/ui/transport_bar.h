@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QToolBar>
+
+#include "app/ui/session.h"
+
+class QComboBox;
+class QMenu;
+
+namespace rotorlab {
+
+/// Play, step, reset, replay and speed. Its actions go into `menu` too.
+class TransportBar : public QToolBar {
+  Q_OBJECT
+
+ public:
+  TransportBar(Session& session, QMenu& menu);
+
+ private:
+  void showState(const PlayState& state);
+  void showSpeed(double speed);
+  void chooseSpeed(int index);
+
+  Session* session_;
+  QAction* play_ = nullptr;
+  QAction* step_ = nullptr;
+  QComboBox* speed_;
+  QIcon playIcon_;
+  QIcon pauseIcon_;
+};
+
+}  // namespace rotorlab

@@ -1,0 +1,134 @@
+#include "app/ui/value_editor.h"
+
+#include <fmt/core.h>
+
+#include <QComboBox>
+#include <QEvent>
+#include <QGridLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QSlider>
+#include <cmath>
+
+#include "app/ui/qt_text.h"
+#include "core/support/text.h"
+
+namespace rotorlab {
+namespace {
+
+constexpr int sliderPositions = 1000;
+
+QLabel* plainLabel(const std::string& text) {
+  auto* label = new QLabel(qt(text));
+  label->setTextFormat(Qt::PlainText);
+  return label;
+}
+
+}  // namespace
+
+ValueEditor::ValueEditor(ParameterSpec spec, const Value& value, Layout layout) : spec_(std::move(spec)) {
+  if (spec_.sliderMinimum == spec_.sliderMaximum) {
+    spec_.sliderMinimum = spec_.minimum;
+    spec_.sliderMaximum = spec_.maximum;
+  }
+  setObjectName(qt(spec_.key));
+  setToolTip(tooltip(spec_.help, spec_.choices.empty() ? spec_.key + ": " + describeRange(spec_) : spec_.key));
+  const bool stacked = layout == Layout::Stacked;
+  auto* grid = new QGridLayout(this);
+  grid->setContentsMargins(0, 0, 0, 0);
+  grid->setHorizontalSpacing(6);
+  grid->setVerticalSpacing(1);
+  QLabel* label = plainLabel(spec_.label);
+  label->setWordWrap(stacked);
+  grid->addWidget(label, 0, 0);
+  if (stacked) grid->setColumnStretch(0, 1);
+
+  if (!spec_.choices.empty()) {
+    makeList();
+    grid->addWidget(list_, 0, 1);
+  } else {
+    makeNumber();
+    QLabel* unit = plainLabel(spec_.unit);
+    unit->setObjectName("aside");
+    if (stacked) unit->setFixedWidth(fontMetrics().horizontalAdvance("mm²/ms "));
+    grid->addWidget(number_, 0, 2);
+    grid->addWidget(unit, 0, 3);
+  }
+  if (number_ != nullptr && spec_.live && std::isfinite(spec_.sliderMaximum - spec_.sliderMinimum)) {
+    makeSlider();
+    if (!stacked) slider_->setMinimumWidth(50);
+    if (!stacked) slider_->setMaximumWidth(100);
+    grid->addWidget(slider_, stacked ? 1 : 0, stacked ? 0 : 1, 1, stacked ? 4 : 1);
+  }
+  for (QWidget* control : findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
+    control->setAccessibleName(qt(spec_.label));
+    control->installEventFilter(this);
+  }
+  showValue(value);
+}
+
+void ValueEditor::makeList() {
+  list_ = new QComboBox;
+  list_->setFocusPolicy(Qt::TabFocus);
+  for (const std::string& choice : spec_.choices) list_->addItem(qt(choice));
+  connect(list_, &QComboBox::textActivated, this, [this](const QString& text) { emit edited(text.toStdString()); });
+}
+
+void ValueEditor::makeNumber() {
+  number_ = new QLineEdit;
+  number_->setAlignment(Qt::AlignRight);
+  number_->setFixedWidth(fontMetrics().horizontalAdvance("0.000000"));
+  connect(number_, &QLineEdit::editingFinished, this, [this] {
+    if (!number_->isModified()) return;
+    number_->setModified(false);
+    emit edited(number_->text().toStdString());
+  });
+  // Keys go back to being shortcuts.
+  connect(number_, &QLineEdit::returnPressed, number_, qOverload<>(&QWidget::clearFocus));
+}
+
+void ValueEditor::makeSlider() {
+  slider_ = new QSlider(Qt::Horizontal);
+  slider_->setFocusPolicy(Qt::TabFocus);
+  slider_->setRange(0, sliderPositions);
+  slider_->setSingleStep(sliderPositions / 100);
+  slider_->setPageStep(sliderPositions / 10);
+  connect(slider_, &QSlider::valueChanged, this, [this](int position) {
+    number_->setText(qt(fmt::format("{:g}", valueAt(position))));
+    emit edited(valueAt(position));
+  });
+}
+
+/// Rounded to a few hundred steps with short decimals.
+double ValueEditor::valueAt(int position) const {
+  const double span = spec_.sliderMaximum - spec_.sliderMinimum;
+  const double grain = std::pow(10.0, std::floor(std::log10(span / 50)));
+  const double rounded = std::round((spec_.sliderMinimum + span * position / sliderPositions) / grain) * grain + 0.0;
+  return std::clamp(parseNumber(fmt::format("{:g}", rounded)).value_or(rounded), spec_.minimum, spec_.maximum);
+}
+
+void ValueEditor::showValue(const Value& value) {
+  if (list_ != nullptr) {
+    const QString text = qt(toText(value));
+    if (list_->findText(text) < 0) list_->addItem(text);
+    if (list_->currentText() != text) list_->setCurrentText(text);
+    return;
+  }
+  if (number_->isModified() || (slider_ != nullptr && slider_->isSliderDown())) return;
+  const double number = std::get<double>(value);
+  const QString text = qt(fmt::format("{:.5g}", number));
+  if (number_->text() != text) number_->setText(text);
+  if (slider_ == nullptr || valueAt(slider_->value()) == number) return;
+  const QSignalBlocker quiet(slider_);
+  const double share = (number - spec_.sliderMinimum) / (spec_.sliderMaximum - spec_.sliderMinimum);
+  slider_->setValue(static_cast<int>(std::lround(std::clamp(share, 0.0, 1.0) * sliderPositions)));
+}
+
+/// The wheel scrolls the panel, and never changes a value in passing.
+bool ValueEditor::eventFilter(QObject* /*watched*/, QEvent* event) {
+  if (event->type() != QEvent::Wheel) return false;
+  event->ignore();
+  return true;
+}
+
+}  // namespace rotorlab

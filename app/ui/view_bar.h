@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QToolBar>
+
+#include "app/ui/session.h"
+
+class QComboBox;
+class QMenu;
+
+namespace rotorlab {
+
+class SceneView;
+
+/// Which field is shown, in which colours and how closely. Its actions go into `menu` too.
+class ViewBar : public QToolBar {
+  Q_OBJECT
+
+ public:
+  ViewBar(Session& session, SceneView& scene, QMenu& menu);
+
+ private:
+  QComboBox* addList(const QString& name, const std::string& help);
+  void change(const std::function<void(View&)>& edit);
+
+  Session* session_;
+  QComboBox* fields_ = nullptr;
+  QComboBox* colours_ = nullptr;
+};
+
+}  // namespace rotorlab

@@ -1,0 +1,20 @@
+// Takes the place of the texture stage in VTK's fragment shader.
+// Interpolates between nodes, leaving out those outside the domain (NaN), which are hatched.
+ivec2 nodeCount = textureSize(fieldValues, 0);
+vec2 place = clamp(tcoordVCVSOutput * vec2(nodeCount) - 0.5, vec2(0.0), vec2(nodeCount - 1));
+ivec2 below = ivec2(place);
+ivec2 above = min(below + 1, nodeCount - 1);
+vec2 upper = place - vec2(below);
+vec2 lower = 1.0 - upper;
+
+vec4 corners = vec4(texelFetch(fieldValues, below, 0).r, texelFetch(fieldValues, ivec2(above.x, below.y), 0).r,
+                    texelFetch(fieldValues, ivec2(below.x, above.y), 0).r, texelFetch(fieldValues, above, 0).r);
+bvec4 outside = isnan(corners);
+vec4 weights = mix(vec4(lower.x, upper.x, lower.x, upper.x) * vec4(lower.yy, upper.yy), vec4(0.0), outside);
+float inside = dot(weights, vec4(1.0));
+float value = dot(weights, mix(corners, vec4(0.0), outside)) / max(inside, 1e-6);
+
+float level = clamp((value - lowest) / (highest - lowest), 0.0, 1.0);
+vec3 mapped = texelFetch(colourMap, ivec2(level * 255.0 + 0.5, 0), 0).rgb;
+vec3 hatched = vec3(0.40, 0.42, 0.46) + 0.08 * step(fract((gl_FragCoord.x + gl_FragCoord.y) / 10.0), 0.3);
+gl_FragData[0] = vec4(inside < 0.5 ? hatched : mapped, 1.0);
