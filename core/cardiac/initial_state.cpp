@@ -4,25 +4,17 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/cell/cell_parameters.h"
-
 namespace rotorlab {
 namespace {
 
-/// Lays one beat of a single cell along an Archimedean spiral.
+/// Lays one cycle of a train of waves along an Archimedean spiral.
 void writeSpiral(const SheetProblem& problem, const Parameters& parameters, SheetSolver& solver) {
-  constexpr int beatsToSettle = 7;
   const CellModel& model = problem.model();
   const Grid& grid = problem.setup().grid;
-  const Beat beat = problem.beat(constantsOf(model, parameters), beatsToSettle);
-  if (beat.states.empty()) {
-    throw RunError("A single cell blows up with these constants, so no spiral can be laid out. Check the cell's constants.");
-  }
+  const TravellingBeat wave = problem.travellingBeat(parameters);
+  const Beat& beat = wave.beat;
   const auto samples = static_cast<double>(beat.states.size());
-  const double period = samples * beat.interval;
-  // The annotation is the speed in mm/ms at a diffusion of 0.1 mm²/ms.
-  const double speed = model.annotations.number("spiral_speed", 0.4) * std::sqrt(parameters.number("tissue.diffusion") / 0.1);
-  const double wavelength = std::max(speed * period, grid.spacing);
+  const double wavelength = std::max(wave.speed * samples * beat.interval, grid.spacing);
   const double angle = parameters.number("tissue.fibre_angle") * std::numbers::pi / 180;
   const double stretch = std::sqrt(parameters.number("tissue.anisotropy"));
 

@@ -67,7 +67,7 @@ void Sheet::setTipRules(const Parameters& parameters) {
                      .nearby = nearby,
                      .farthest = 8 * nearby,
                      .lifeToCount = clock().tickAt(parameters.number("tips.shortest_life")),
-                     .longestAbsence = clock().tickAt(3),
+                     .longestAbsence = clock().tickAt(6),
                      .trailLength = clock().tickAt(parameters.number("tips.trail"))});
 }
 

@@ -108,6 +108,8 @@ void SheetProblem::declareTissue(ParameterReader& reader) {
   reader.declare({.key = "tissue.start", .label = "Start", .initial = "rest",
                   .help = "At rest, with a spiral already formed, or with the excited and blocked bars of Wang et al. 2014.",
                   .choices = {"rest", "spiral", "wang-bars"}});
+  reader.declare({"tissue.diastole", "Starting diastole", "ms", suggested("spiral_diastole", 40), 1, 1000,
+                  "The rest between the arms of the spiral that a run starts with."});
   setup_.grid = {nodesAlong(reader, "tissue.width"), nodesAlong(reader, "tissue.height"), dx, "mm"};
   checkMemory(setup_, reader.originOf("tissue.dx"));
 }
@@ -131,12 +133,23 @@ void SheetProblem::declareStep(ParameterReader& reader, double stiffness) {
                                         .choices = {"single", "double"}}) == "double";
 }
 
-Beat SheetProblem::beat(std::span<const double> constants, int beats) const {
-  constexpr double longestStep = 0.05;
-  const BeatPlan plan{.beats = beats,
-                      .diastole = suggested("spiral_diastole", 40),
-                      .longestStep = std::clamp(suggested("sheet_dt", 0.02), 0.005, longestStep)};
-  return recordBeat(steadyCell_, constants, model_.initialState(), plan);
+Beat SheetProblem::beat(std::span<const double> constants) const {
+  return recordBeat(steadyCell_, constants, model_.initialState(), std::clamp(suggested("sheet_dt", 0.02), 0.005, 0.05));
+}
+
+TravellingBeat SheetProblem::travellingBeat(const Parameters& parameters) const {
+  const double lengthScale = std::sqrt(parameters.number("tissue.diffusion") / CablePlan::diffusion);
+  const std::vector<double> constants = constantsOf(model_, parameters);
+  CablePlan plan{.spacing = std::clamp(setup_.grid.spacing / lengthScale, 0.2, 0.5), .diastole = parameters.number("tissue.diastole")};
+  const double stable = 1.9 / (4 * CablePlan::diffusion / (plan.spacing * plan.spacing) + stiffness(constants));
+  plan.step = std::max(0.001, std::min({suggested("sheet_dt", 0.02), 0.1, stable}));
+  std::optional<TravellingBeat> wave = paceCable(steadyCell_, constants, model_.initialState(), plan);
+  if (!wave) {
+    throw RunError("No train of waves gets through these cells, so no spiral can be laid out. Check the cell's constants, "
+                   "or set tissue.start to rest.");
+  }
+  wave->speed *= lengthScale;
+  return *wave;
 }
 
 double SheetProblem::stiffness(std::span<const double> constants) const {

@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "core/cardiac/cable.h"
 #include "core/cardiac/sheet_solver.h"
-#include "core/cell/beat.h"
 
 namespace rotorlab {
 
@@ -20,8 +20,8 @@ class SheetProblem final : public Problem, public std::enable_shared_from_this<S
   const CellModel& model() const { return model_; }
   const SheetSetup& setup() const { return setup_; }
 
-  /// Beats of one cell with these constants, from its initial state.
-  Beat beat(std::span<const double> constants, int beats = 1) const;
+  /// Throws RunError if no train of waves gets through tissue with these parameters.
+  TravellingBeat travellingBeat(const Parameters& parameters) const;
 
   /// How fast the cell's own currents pull its potential back, per ms, at the most.
   double stiffness(std::span<const double> constants) const;
@@ -29,6 +29,7 @@ class SheetProblem final : public Problem, public std::enable_shared_from_this<S
  private:
   void declareTissue(ParameterReader& reader);
   void declareStep(ParameterReader& reader, double stiffness);
+  Beat beat(std::span<const double> constants) const;
   double suggested(const std::string& annotation, double otherwise) const;
 
   CellModel model_;

@@ -24,10 +24,11 @@ using Candidate = std::tuple<double, std::size_t, std::size_t>;
 
 void TipTracker::add(Tick tick, std::vector<Tip> tips) {
   std::ranges::sort(tips, {}, [](const Tip& tip) { return std::tuple(tip.y, tip.x, tip.sense); });
+  const Tick born = tick == 0 ? -rules_.lifeToCount : tick;  // A spiral that a run starts with counts at once.
   std::vector<Track> found;
   found.reserve(tips.size());
   for (const Tip& tip : tips) {
-    found.push_back({{tip.x * rules_.spacing, tip.y * rules_.spacing}, tip.sense, static_cast<int>(found.size()), tick, tick});
+    found.push_back({{tip.x * rules_.spacing, tip.y * rules_.spacing}, tip.sense, static_cast<int>(found.size()), born, tick});
   }
   found = withoutClosePairs(std::move(found));
 

@@ -8,23 +8,21 @@
 namespace rotorlab {
 namespace {
 
-Beat tryBeats(SingleCell cell, const BeatPlan& plan, double step) {
+Beat tryBeat(SingleCell cell, double step) {
   constexpr double excitedAt = -20;
   constexpr double repolarisedAt = -70;
+  constexpr double diastole = 40;
   constexpr double longestBeat = 700;
   constexpr double sampleInterval = 0.1;
   const long stepsPerSample = std::max(1L, std::lround(sampleInterval / step));
   Beat beat{.interval = step * static_cast<double>(stepsPerSample)};
-  for (int count = 0; count < plan.beats; ++count) {
-    beat.states.clear();
     cell.setMillivolts(excitedAt);
-    for (double resting = 0; resting < plan.diastole;) {
+    for (double resting = 0; resting < diastole;) {
       beat.states.push_back(cell.state());
       for (long i = 0; i < stepsPerSample; ++i) cell.advance();
       if (!(std::abs(cell.millivolts()) < 200)) return {};
       if (static_cast<double>(beat.states.size()) * beat.interval > longestBeat) break;
       resting = cell.millivolts() < repolarisedAt ? resting + beat.interval : 0;
-    }
   }
   return beat;
 }
@@ -32,10 +30,10 @@ Beat tryBeats(SingleCell cell, const BeatPlan& plan, double step) {
 }  // namespace
 
 Beat recordBeat(const CellProgram& program, std::span<const double> constants, const std::vector<double>& start,
-                const BeatPlan& plan) {
+                double longestStep) {
   for (const double shortening : {1, 4, 16}) {
-    const double step = plan.longestStep / shortening;
-    Beat beat = tryBeats(SingleCell(program, constants, start, step), plan, step);
+    const double step = longestStep / shortening;
+    Beat beat = tryBeat(SingleCell(program, constants, start, step), step);
     if (!beat.states.empty()) return beat;
   }
   return {};

@@ -13,15 +13,9 @@ struct Beat {
   double interval = 0;  ///< ms
 };
 
-struct BeatPlan {
-  int beats = 1;             ///< The last one is recorded.
-  double diastole = 40;      ///< ms from repolarisation to the next stimulus.
-  double longestStep = 0.02;  ///< ms; it is shortened if the cell blows up.
-};
-
-/// Has no states if the cell blows up at any step.
-Beat recordBeat(const CellProgram& program, std::span<const double> constants, const std::vector<double>& start,
-                const BeatPlan& plan);
+/// One beat of a cell on its own. The step is shortened if the cell blows up; if it does so at
+/// any step, the beat has no states.
+Beat recordBeat(const CellProgram& program, std::span<const double> constants, const std::vector<double>& start, double longestStep);
 
 /// The largest -d(dV/dt)/dV during the beat, per ms. It limits the step of forward Euler.
 double stiffnessOf(const CellProgram& program, std::span<const double> constants, const Beat& beat);
