@@ -7,8 +7,9 @@ ivec2 above = min(below + 1, nodeCount - 1);
 vec2 upper = place - vec2(below);
 vec2 lower = 1.0 - upper;
 
-vec4 corners = vec4(texelFetch(fieldValues, below, 0).r, texelFetch(fieldValues, ivec2(above.x, below.y), 0).r,
-                    texelFetch(fieldValues, ivec2(below.x, above.y), 0).r, texelFetch(fieldValues, above, 0).r);
+vec4 corners =
+    vec4(texelFetch(fieldValues, below, 0).r, texelFetch(fieldValues, ivec2(above.x, below.y), 0).r,
+         texelFetch(fieldValues, ivec2(below.x, above.y), 0).r, texelFetch(fieldValues, above, 0).r);
 bvec4 outside = isnan(corners);
 vec4 weights = mix(vec4(lower.x, upper.x, lower.x, upper.x) * vec4(lower.yy, upper.yy), vec4(0.0), outside);
 float inside = dot(weights, vec4(1.0));

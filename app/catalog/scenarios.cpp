@@ -22,9 +22,11 @@ Scenario fromFile(const std::filesystem::path& file) {
   if (auto scenario = impliedScenario(file)) return *scenario;
   std::error_code ignored;
   if (file.has_extension() || std::filesystem::is_regular_file(file, ignored)) {
-    throw InputError(file.string(), fmt::format("Rotorlab opens files that end in .toml, {}.", join(impliedExtensions(), ", ")));
+    throw InputError(file.string(), fmt::format("Rotorlab opens files that end in .toml, {}.",
+                                                join(impliedExtensions(), ", ")));
   }
-  throw InputError(fmt::format("unknown scenario '{}'. {}", file.string(), suggestion(file.string(), resourceNames(scenarioFolder))));
+  throw InputError(fmt::format("unknown scenario '{}'. {}", file.string(),
+                               suggestion(file.string(), resourceNames(scenarioFolder))));
 }
 
 }  // namespace

@@ -13,7 +13,8 @@ namespace {
 
 struct Registration {
   SimulationKind kind;
-  std::unique_ptr<Simulation> (*startOnDevice)(const Problem&, const Parameters&, const std::shared_ptr<Device>&);
+  std::unique_ptr<Simulation> (*startOnDevice)(const Problem&, const Parameters&,
+                                               const std::shared_ptr<Device>&);
 };
 
 const std::vector<Registration>& registrations() {
@@ -61,8 +62,9 @@ Experiment prepare(Scenario scenario) {
 
 std::unique_ptr<Run> startRun(Experiment experiment, const std::shared_ptr<Device>& device) {
   const Problem& problem = *experiment.problem;
-  auto simulation = device ? registrationOf(experiment.scenario).startOnDevice(problem, experiment.parameters, device)
-                           : problem.startOnHost(experiment.parameters);
+  auto simulation =
+      device ? registrationOf(experiment.scenario).startOnDevice(problem, experiment.parameters, device)
+             : problem.startOnHost(experiment.parameters);
   return std::make_unique<Run>(std::move(experiment), std::move(simulation));
 }
 
@@ -72,8 +74,10 @@ std::string nameOf(const std::shared_ptr<Device>& device) {
 
 std::optional<std::string> replayWarning(const Scenario& scenario, const std::shared_ptr<Device>& device) {
   if (scenario.recordedOn.empty() || scenario.recordedOn == nameOf(device)) return std::nullopt;
-  return fmt::format("This scenario was recorded on another device ({}). Rounding differs between devices, so a "
-                     "chaotic run will in time take another course.", scenario.recordedOn);
+  return fmt::format(
+      "This scenario was recorded on another device ({}). Rounding differs between devices, so a "
+      "chaotic run will in time take another course.",
+      scenario.recordedOn);
 }
 
 }  // namespace rotorlab

@@ -36,7 +36,8 @@ Json resultOf(const std::string& name, const Measurement& measured, double copyR
                  {"real_time_factor", measured.realTimeFactor},
                  {"state_bytes", statistics.stateBytes},
                  {"solver_bytes", statistics.solverBytes}};
-  if (copyRate > 0) result["share_of_streaming_limit"] = measured.updatesPerSecond * 2 * measured.bytesPerNode / copyRate;
+  if (copyRate > 0)
+    result["share_of_streaming_limit"] = measured.updatesPerSecond * 2 * measured.bytesPerNode / copyRate;
   return result;
 }
 
@@ -44,10 +45,10 @@ void printRow(const Json& result) {
   const double rate = result["updates_per_s"];
   const double bytes = result["solver_bytes"];
   const double share = result.value("share_of_streaming_limit", 0.0);
-  fmt::print("{:<14}{:>9.4g} {}{:>11}{:>10.3g} x{:>11.1f}{:>9.2f} x   {}\n", result["case"].get<std::string>(),
-             rate / (rate < 1e9 ? 1e6 : 1e9), rate < 1e9 ? "M" : "G", share > 0 ? fmt::format("{:.0f} %", 100 * share) : "",
-             result["real_time_factor"].get<double>(), bytes / 1e6, bytes / result["state_bytes"].get<double>(),
-             result["method"].get<std::string>());
+  fmt::print("{:<14}{:>9.4g} {}{:>11}{:>10.3g} x{:>11.1f}{:>9.2f} x   {}\n",
+             result["case"].get<std::string>(), rate / (rate < 1e9 ? 1e6 : 1e9), rate < 1e9 ? "M" : "G",
+             share > 0 ? fmt::format("{:.0f} %", 100 * share) : "", result["real_time_factor"].get<double>(),
+             bytes / 1e6, bytes / result["state_bytes"].get<double>(), result["method"].get<std::string>());
   std::fflush(stdout);
 }
 
@@ -57,12 +58,16 @@ void benchCommand(const Options& options) {
   constexpr std::size_t largerThanCaches = std::size_t{512} << 20;
   const std::vector<std::string> cases = casesOf(options);
   const std::shared_ptr<Device> device = deviceOf(options);
-  const double copyRate = device ? measureCopyRate(*device, std::min(largerThanCaches, infoOf(*device).memoryBytes >> 24 << 21)) : 0;
+  const double copyRate =
+      device ? measureCopyRate(*device, std::min(largerThanCaches, infoOf(*device).memoryBytes >> 24 << 21))
+             : 0;
   Json report = {{"version", programVersion()}, {"device", nameOf(device)}, {"cases", Json::array()}};
   if (device) report["copy_bytes_per_s"] = copyRate;
   if (!options.json) {
-    fmt::print("{}{}\n", nameOf(device), device ? fmt::format(", which copies {:.4g} GB/s", copyRate / 1e9) : "");
-    fmt::print("{:<14}{:>11}{:>11}{:>12}{:>11}{:>11}   method\n", "case", "updates/s", "of limit", "real time", "memory MB", "of state");
+    fmt::print("{}{}\n", nameOf(device),
+               device ? fmt::format(", which copies {:.4g} GB/s", copyRate / 1e9) : "");
+    fmt::print("{:<14}{:>11}{:>11}{:>12}{:>11}{:>11}   method\n", "case", "updates/s", "of limit",
+               "real time", "memory MB", "of state");
   }
   for (const std::string& name : cases) {
     Scenario scenario = parseScenario(resource(caseFolder + name + ".toml"), name);

@@ -15,12 +15,15 @@ void cellCommand(const Options& options) {
   const Scheme scheme = declareScheme(reader);
   const CellModel model = declareCellModel(reader, files);
   declareCellConstants(reader, model, compileCell(model, scheme, Surroundings::Alone));
-  const double step = reader.number({"solver.dt", "Time step", "ms", 0.005, 1e-6, 1.0 / traceRowsPerMillisecond});
+  const double step =
+      reader.number({"solver.dt", "Time step", "ms", 0.005, 1e-6, 1.0 / traceRowsPerMillisecond});
   const Parameters parameters = reader.finish();
-  const double until = numberOption(options.until.value_or("1000"), {.key = "--until", .unit = "ms", .minimum = 0, .maximum = 1e6});
+  const double until = numberOption(options.until.value_or("1000"),
+                                    {.key = "--until", .unit = "ms", .minimum = 0, .maximum = 1e6});
 
   PendingFile file(options.out);
-  file.commit(formatCsv({{"time_ms"}, {"Vm_mV"}}, paceCell(model, constantsOf(model, parameters), scheme, until, step)));
+  file.commit(formatCsv({{"time_ms"}, {"Vm_mV"}},
+                        paceCell(model, constantsOf(model, parameters), scheme, until, step)));
   fmt::print("Wrote {}.\n", options.out);
 }
 

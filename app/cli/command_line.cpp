@@ -24,7 +24,8 @@ class Parser {
     add("list", "List the built-in scenarios and cell models", listCommand);
     add("devices", "List the OpenCL devices", devicesCommand);
     addScenario(add("params", "Show a scenario's parameters and actions", paramsCommand));
-    addRun(add("run", "Run a scenario and write its numbers", runCommand), "DIR", "The folder for the results");
+    addRun(add("run", "Run a scenario and write its numbers", runCommand), "DIR",
+           "The folder for the results");
     addPicture(add("image", "Save a picture of a scenario at its end", imageCommand), "FILE.png");
     addMovie(add("movie", "Save a movie of a scenario", movieCommand));
     addCell(add("cell", "Run one cell, paced as its model says", cellCommand));
@@ -55,12 +56,15 @@ class Parser {
       for (const Scenario& scenario : section.scenarios) words.push_back(scenario.name);
     }
     if (matchWord(options_.subject, words)) return;
-    throw InputError("'" + options_.subject + "' is neither a command nor a scenario. " + suggestion(options_.subject, words));
+    throw InputError("'" + options_.subject + "' is neither a command nor a scenario. " +
+                     suggestion(options_.subject, words));
   }
 
   CLI::App& add(const std::string& name, const std::string& help, Command command) {
     commandNames_.push_back(name);
-    return *app_.add_subcommand(name, help)->ignore_case()->footer("")->callback([this, command] { command_ = command; });
+    return *app_.add_subcommand(name, help)->ignore_case()->footer("")->callback([this, command] {
+      command_ = command;
+    });
   }
 
   void addChanges(CLI::App& command) {
@@ -76,12 +80,15 @@ class Parser {
   }
 
   void addDevice(CLI::App& command) {
-    command.add_option("--device", options_.device, "gpu, cpu, host, or a number from 'rotorlab devices'")->type_name("DEVICE");
-    command.add_option("--precision", options_.precision, "The precision of the kernels")->type_name("single|double");
+    command.add_option("--device", options_.device, "gpu, cpu, host, or a number from 'rotorlab devices'")
+        ->type_name("DEVICE");
+    command.add_option("--precision", options_.precision, "The precision of the kernels")
+        ->type_name("single|double");
   }
 
   void addSharing(CLI::App& command) {
-    command.add_flag("--no-sharing", options_.noSharing, "Copy fields through host memory, even if OpenCL could share them with OpenGL");
+    command.add_flag("--no-sharing", options_.noSharing,
+                     "Copy fields through host memory, even if OpenCL could share them with OpenGL");
   }
 
   void addRun(CLI::App& command, const std::string& kind, const std::string& help) {
@@ -98,21 +105,28 @@ class Parser {
 
   void addMovie(CLI::App& command) {
     addPicture(command, "FILE.mp4");
-    command.add_option("--fps", options_.framesPerSecond, "Frames a second")->type_name("N")->capture_default_str();
+    command.add_option("--fps", options_.framesPerSecond, "Frames a second")
+        ->type_name("N")
+        ->capture_default_str();
     command.add_option("--from", options_.from, "The simulated time of the first frame")->type_name("T");
-    command.add_flag("--png-frames", options_.pngFrames, "Write PNG files into the folder --out; this needs no ffmpeg");
-    command.add_flag("--percentages", options_.percentages, "Print progress as one percentage a line, on standard output");
+    command.add_flag("--png-frames", options_.pngFrames,
+                     "Write PNG files into the folder --out; this needs no ffmpeg");
+    command.add_flag("--percentages", options_.percentages,
+                     "Print progress as one percentage a line, on standard output");
   }
 
   void addCell(CLI::App& command) {
-    command.add_option("MODEL", options_.subject, "A name from 'rotorlab list', or an .mmt file")->type_name("")->required();
+    command.add_option("MODEL", options_.subject, "A name from 'rotorlab list', or an .mmt file")
+        ->type_name("")
+        ->required();
     addChanges(command);
     command.add_option("--until", options_.until, "In ms; 1000 unless given")->type_name("T");
     command.add_option("--out", options_.out, "The file to write")->type_name("FILE.csv")->required();
   }
 
   void addBench(CLI::App& command) {
-    command.add_option("CASE", options_.cases, "The cases to run; all that suit the device unless given")->type_name("");
+    command.add_option("CASE", options_.cases, "The cases to run; all that suit the device unless given")
+        ->type_name("");
     addDevice(command);
     command.add_flag("--json", options_.json, "Print JSON in place of a table");
   }

@@ -9,12 +9,15 @@ void devicesCommand(const Options& /*options*/) {
   const DeviceChoice usual = chooseDevice("auto");
   for (const DeviceInfo& device : listDevices()) {
     const bool isUsual = usual.device && usual.device->index == device.index;
-    fmt::print("{:<5} {} ({}{})\n", device.index, device.name, device.isGpu ? "gpu" : "cpu", isUsual ? ", the default" : "");
+    fmt::print("{:<5} {} ({}{})\n", device.index, device.name, device.isGpu ? "gpu" : "cpu",
+               isUsual ? ", the default" : "");
     fmt::print("      {}, driver {}\n", device.platform, device.driver);
     fmt::print("      {} compute units, {:.1f} GiB, {} precision\n", device.computeUnits,
-               static_cast<double>(device.memoryBytes) / gibibyte, device.hasDouble ? "single and double" : "single");
+               static_cast<double>(device.memoryBytes) / gibibyte,
+               device.hasDouble ? "single and double" : "single");
   }
-  fmt::print("host  The plain solver: double precision, no OpenCL, and much slower{}\n", usual.device ? "" : " (the default)");
+  fmt::print("host  The plain solver: double precision, no OpenCL, and much slower{}\n",
+             usual.device ? "" : " (the default)");
   if (!usual.advice.empty()) fmt::print("\n{}\n", usual.advice);
 }
 

@@ -39,7 +39,7 @@ void Driver::advanceTo(Tick target) {
 void Driver::showProgress() {
   const bool onTerminal = standardErrorIsTerminal();
   const double interval = onTerminal || percentages_ ? 0.25 : 5;
-  if (sinceShown_.seconds() < interval || run_->tick() == 0) return;
+  if (sinceShown_.seconds() < interval || run_->tick() == 0 || run_->tick() == end_) return;
   sinceShown_.restart();
   const double share = static_cast<double>(run_->tick()) / static_cast<double>(end_);
   if (percentages_) {
@@ -48,8 +48,9 @@ void Driver::showProgress() {
     return;
   }
   clearProgress();
-  fmt::print(stderr, "{:.0f} of {} {} ({:.0f} %), about {:.0f} s left{}", run_->time(), run_->clock().timeAt(end_),
-             run_->clock().unit, 100 * share, sinceStart_.seconds() * (1 - share) / share, onTerminal ? "" : "\n");
+  fmt::print(stderr, "{:.0f} of {} {} ({:.0f} %), about {:.0f} s left{}", run_->time(),
+             run_->clock().timeAt(end_), run_->clock().unit, 100 * share,
+             sinceStart_.seconds() * (1 - share) / share, onTerminal ? "" : "\n");
   lineIsOpen_ = onTerminal;
 }
 

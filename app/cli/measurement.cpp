@@ -36,7 +36,8 @@ Measurement measure(const Experiment& experiment, const std::shared_ptr<Device>&
   const Statistics statistics = run->simulation().statistics();
   return {.updatesPerSecond = updates / median,
           .realTimeFactor = run->clock().timeAt(ticks) / run->clock().unitsPerSecond / median,
-          .bytesPerNode = static_cast<double>(statistics.stateBytes) / static_cast<double>(experiment.description().grid.nodeCount()),
+          .bytesPerNode = static_cast<double>(statistics.stateBytes) /
+                          static_cast<double>(experiment.description().grid.nodeCount()),
           .statistics = statistics};
 }
 

@@ -11,8 +11,9 @@ std::unique_ptr<MovieWriter> writerFor(const Options& options, Size size, int fr
   if (options.pngFrames) return writePngFrames(options.out);
   requireExtension(options, ".mp4");
   if (!hasFfmpeg()) {
-    throw RunError("An MP4 movie needs the program ffmpeg, which is not on the PATH (on Debian and Ubuntu: sudo apt "
-                   "install ffmpeg). Without it, '--png-frames --out FOLDER' saves the frames as PNG files.");
+    throw RunError(
+        "An MP4 movie needs the program ffmpeg, which is not on the PATH (on Debian and Ubuntu: sudo apt "
+        "install ffmpeg). Without it, '--png-frames --out FOLDER' saves the frames as PNG files.");
   }
   return writeMp4(options.out, size, framesPerSecond);
 }
@@ -21,12 +22,15 @@ std::unique_ptr<MovieWriter> writerFor(const Options& options, Size size, int fr
 
 void movieCommand(const Options& options) {
   const Size size = sizeOf(options);
-  const auto rate = static_cast<int>(numberOption(options.framesPerSecond, {.key = "--fps", .minimum = 1, .maximum = 240, .whole = true}));
+  const auto rate = static_cast<int>(
+      numberOption(options.framesPerSecond, {.key = "--fps", .minimum = 1, .maximum = 240, .whole = true}));
   const Experiment experiment = experimentOf(options);
   const Clock& clock = experiment.description().clock;
-  const double from = numberOption(options.from.value_or("0"),
-                                   {.key = "--from", .unit = clock.unit, .minimum = 0, .maximum = experiment.scenario.until});
-  const Tick stride = ticksPerFrame(clock, readView(experiment.scenario.view, experiment.description()).speed, rate);
+  const double from =
+      numberOption(options.from.value_or("0"),
+                   {.key = "--from", .unit = clock.unit, .minimum = 0, .maximum = experiment.scenario.until});
+  const Tick stride =
+      ticksPerFrame(clock, readView(experiment.scenario.view, experiment.description()).speed, rate);
   const std::unique_ptr<MovieWriter> writer = writerFor(options, size, rate);
   int frames = 0;
   {

@@ -13,7 +13,9 @@ void attachNamedFiles(Scenario& scenario, Settings& changes) {
   for (auto& [key, setting] : changes) {
     const std::filesystem::path path = toText(setting.value);
     std::error_code ignored;
-    if (!path.has_extension() || parseNumber(path.string()) || !std::filesystem::is_regular_file(path, ignored)) continue;
+    if (!path.has_extension() || parseNumber(path.string()) ||
+        !std::filesystem::is_regular_file(path, ignored))
+      continue;
     scenario.files[path.filename().string()] = readTextFile(path);
     setting.value = path.filename().string();
   }
@@ -30,9 +32,11 @@ Settings changesOf(const Options& options) {
   for (const std::string& assignment : options.assignments) {
     const std::size_t equals = assignment.find('=');
     if (equals == std::string::npos) {
-      throw InputError("--set", fmt::format("'{}' has no value. Write KEY=VALUE, as in tissue.dx=0.25.", assignment));
+      throw InputError("--set",
+                       fmt::format("'{}' has no value. Write KEY=VALUE, as in tissue.dx=0.25.", assignment));
     }
-    changes[std::string(trim(assignment.substr(0, equals)))] = {std::string(trim(assignment.substr(equals + 1))), "--set"};
+    changes[std::string(trim(assignment.substr(0, equals)))] = {
+        std::string(trim(assignment.substr(equals + 1))), "--set"};
   }
   if (options.precision) changes["solver.precision"] = {*options.precision, "--precision"};
   return changes;
@@ -44,7 +48,8 @@ Scenario scenarioOf(const Options& options) {
   attachNamedFiles(scenario, changes);
   changeScenario(scenario, changes);
   if (options.until) {
-    scenario.until = numberOption(*options.until, {.key = "--until", .minimum = 0, .maximum = Clock::latestTime});
+    scenario.until =
+        numberOption(*options.until, {.key = "--until", .minimum = 0, .maximum = Clock::latestTime});
   }
   return scenario;
 }
@@ -58,10 +63,12 @@ Experiment experimentOf(const Options& options) {
 Size sizeOf(const Options& options) {
   const std::vector<std::string> sides = split(lowerCase(options.size), 'x');
   if (sides.size() != 2) {
-    throw InputError("--size", fmt::format("'{}' is not a size. Write WIDTHxHEIGHT, as in 1920x1080.", options.size));
+    throw InputError("--size",
+                     fmt::format("'{}' is not a size. Write WIDTHxHEIGHT, as in 1920x1080.", options.size));
   }
   const auto side = [&](std::size_t index, const char* name) {
-    return static_cast<int>(numberOption(sides[index], {.key = name, .unit = "pixels", .minimum = 64, .maximum = 8192, .whole = true}));
+    return static_cast<int>(numberOption(
+        sides[index], {.key = name, .unit = "pixels", .minimum = 64, .maximum = 8192, .whole = true}));
   };
   return {side(0, "--size: width"), side(1, "--size: height")};
 }

@@ -6,8 +6,10 @@
 namespace rotorlab {
 namespace {
 
-void printSpec(const std::string& prefix, const ParameterSpec& spec, const std::string& value, const char* note) {
-  fmt::print("  {}{} = {}{}{}  ({}{})\n", prefix, spec.key, value, spec.unit.empty() ? "" : " ", spec.unit, describeRange(spec), note);
+void printSpec(const std::string& prefix, const ParameterSpec& spec, const std::string& value,
+               const char* note) {
+  fmt::print("  {}{} = {}{}{}  ({}{})\n", prefix, spec.key, value, spec.unit.empty() ? "" : " ", spec.unit,
+             describeRange(spec), note);
   if (!spec.help.empty()) fmt::print("      {}\n", spec.help);
 }
 
@@ -15,7 +17,8 @@ void printParameters(const Parameters& parameters, const std::string& prefix) {
   for (const std::string& group : parameters.groups()) {
     fmt::print("\n{}\n", group);
     for (const ParameterSpec& spec : parameters.specs()) {
-      if (spec.group == group) printSpec(prefix, spec, toText(parameters.value(spec.key)), spec.live ? "; live" : "");
+      if (spec.group == group)
+        printSpec(prefix, spec, toText(parameters.value(spec.key)), spec.live ? "; live" : "");
     }
   }
 }
@@ -40,7 +43,8 @@ void printActions(const Description& description) {
 void paramsCommand(const Options& options) {
   const Experiment experiment = experimentOf(options);
   const Scenario& scenario = experiment.scenario;
-  fmt::print("{}: {}, until {} {}\n", scenario.name, scenario.title, scenario.until, experiment.description().clock.unit);
+  fmt::print("{}: {}, until {} {}\n", scenario.name, scenario.title, scenario.until,
+             experiment.description().clock.unit);
   printParameters(experiment.parameters, "");
   printParameters(viewParameters(scenario.view, experiment.description()), "view.");
   printActions(experiment.description());

@@ -56,8 +56,10 @@ void runCommand(const Options& options) {
   seriesFile.commit(formatCsv(run.experiment().description().columns, run.takeSamples()));
   writeFile(folder / "scenario.toml", formatScenario(asRun));
   writeFile(folder / "summary.json", summaryOf(run, nameOf(device), seconds, failure));
-  if (!failure.empty()) throw RunError(fmt::format("{} The results up to then are in {}.", failure, options.out));
-  fmt::print("Wrote series.csv, summary.json and scenario.toml to {} ({:.3g} s on {}).\n", options.out, seconds, nameOf(device));
+  if (!failure.empty())
+    throw RunError(fmt::format("{} The results up to then are in {}.", failure, options.out));
+  fmt::print("Wrote series.csv, summary.json and scenario.toml to {} ({:.3g} s on {}).\n", options.out,
+             seconds, nameOf(device));
 }
 
 }  // namespace rotorlab

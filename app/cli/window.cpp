@@ -9,9 +9,14 @@ void windowCommand(const Options& options) {
   experimentOf(options);
   const DeviceChoice device = chooseDevice(options.device);
   if (!hasDisplay()) {
-    throw RunError("There is no display for the window. The commands run, image and movie need none; see 'rotorlab --help'.");
+    throw RunError(
+        "There is no display for the window. The commands run, image and movie need none; see 'rotorlab "
+        "--help'.");
   }
-  runWindow({.scenario = scenarioOf(options), .device = device, .mayShare = !options.noSharing, .pausesAtEnd = options.until.has_value()});
+  runWindow({.scenario = scenarioOf(options),
+             .device = device,
+             .mayShare = !options.noSharing,
+             .pausesAtEnd = options.until.has_value()});
 }
 
 }  // namespace rotorlab

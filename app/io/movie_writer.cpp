@@ -17,12 +17,16 @@ QString ffmpegPath() {
 
 class Mp4Writer final : public MovieWriter {
  public:
-  Mp4Writer(const std::filesystem::path& file, Size size, int framesPerSecond) : name_(file.string()), file_(file) {
+  Mp4Writer(const std::filesystem::path& file, Size size, int framesPerSecond)
+      : name_(file.string()), file_(file) {
     // Players guess the colour matrix unless the file names it.
     const std::string options = fmt::format(
-        "-nostdin -loglevel error -y -f rawvideo -pixel_format rgb0 -video_size {}x{} -framerate {} -i pipe:0 "
-        "-vf vflip,pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709 -c:v libx264 -preset veryfast -crf 18 "
-        "-pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 -color_trc bt709 -movflags +faststart -f mp4",
+        "-nostdin -loglevel error -y -f rawvideo -pixel_format rgb0 -video_size {}x{} -framerate {} -i "
+        "pipe:0 "
+        "-vf vflip,pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709 -c:v libx264 -preset veryfast "
+        "-crf 18 "
+        "-pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 -color_trc bt709 -movflags +faststart -f "
+        "mp4",
         size.width, size.height, framesPerSecond);
     ffmpeg_.start(ffmpegPath(), QString::fromStdString(options).split(' ')
                                     << QString::fromStdString("file:" + file_.temporaryPath().string()));
@@ -37,7 +41,8 @@ class Mp4Writer final : public MovieWriter {
   }
 
   void add(const Picture& picture) override {
-    ffmpeg_.write(reinterpret_cast<const char*>(picture.bytes.data()), static_cast<qint64>(picture.bytes.size()));
+    ffmpeg_.write(reinterpret_cast<const char*>(picture.bytes.data()),
+                  static_cast<qint64>(picture.bytes.size()));
     while (ffmpeg_.bytesToWrite() > 0) {
       if (!ffmpeg_.waitForBytesWritten(-1)) fail();
     }
@@ -69,7 +74,8 @@ class PngFramesWriter final : public MovieWriter {
   explicit PngFramesWriter(std::filesystem::path folder) : folder_(std::move(folder)) {
     makeFolder(folder_);
     if (std::filesystem::exists(nextFile())) {
-      throw InputError(folder_.string(), "the folder holds the frames of another movie. Choose a new or empty one.");
+      throw InputError(folder_.string(),
+                       "the folder holds the frames of another movie. Choose a new or empty one.");
     }
   }
 

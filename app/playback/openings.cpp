@@ -14,9 +14,11 @@ Experiment prepareSqueezed(Scenario scenario, Settings untouchable, std::vector<
     try {
       return prepare(scenario);
     } catch (const RangeError& error) {
-      if (!scenario.parameters.contains(error.key) || !untouchable.emplace(error.key, Setting()).second) throw;
+      if (!scenario.parameters.contains(error.key) || !untouchable.emplace(error.key, Setting()).second)
+        throw;
       scenario.parameters[error.key].value = error.nearest;
-      notices.push_back(fmt::format("{} is now {}, to suit the other parameters.", error.key, formatExact(error.nearest)));
+      notices.push_back(
+          fmt::format("{} is now {}, to suit the other parameters.", error.key, formatExact(error.nearest)));
     }
   }
 }
@@ -24,7 +26,8 @@ Experiment prepareSqueezed(Scenario scenario, Settings untouchable, std::vector<
 }  // namespace
 
 Opening openingOf(const Scenario& scenario, const std::shared_ptr<Device>& device) {
-  Opening opening{.experiment = prepare(scenario), .device = device, .pausesAtEnd = !scenario.recordedOn.empty()};
+  Opening opening{
+      .experiment = prepare(scenario), .device = device, .pausesAtEnd = !scenario.recordedOn.empty()};
   opening.view = readView(scenario.view, opening.experiment.description());
   opening.base = opening.experiment.scenario;
   if (const auto warning = replayWarning(scenario, device)) opening.notices.push_back(*warning);
@@ -33,17 +36,20 @@ Opening openingOf(const Scenario& scenario, const std::shared_ptr<Device>& devic
 
 Opening restartOf(const Opening& previous, const Settings& changes) {
   const SimulationKind& kind = kindOf(previous.base);
-  Opening opening{.view = previous.view, .device = previous.device, .base = previous.base, .sliders = previous.sliders};
+  Opening opening{
+      .view = previous.view, .device = previous.device, .base = previous.base, .sliders = previous.sliders};
   changeParameters(kind, opening.base, changes);
   for (const auto& change : changes) {
-    std::erase_if(opening.sliders, [&](const auto& slider) { return kind.dependsOn(lowerCase(slider.first), change.first); });
+    std::erase_if(opening.sliders,
+                  [&](const auto& slider) { return kind.dependsOn(lowerCase(slider.first), change.first); });
   }
   Scenario scenario = opening.base;
   changeParameters(kind, scenario, opening.sliders);
   opening.experiment = prepareSqueezed(scenario, changes, opening.notices);
 
   const std::vector<FieldInfo>& fields = opening.experiment.description().fields;
-  const auto same = std::ranges::find(fields, previous.experiment.description().fields[previous.view.field].key, &FieldInfo::key);
+  const auto same = std::ranges::find(
+      fields, previous.experiment.description().fields[previous.view.field].key, &FieldInfo::key);
   opening.view.field = same == fields.end() ? 0 : static_cast<std::size_t>(same - fields.begin());
   return opening;
 }

@@ -7,7 +7,8 @@
 
 namespace rotorlab {
 
-Player::Player(std::function<void()> onReport) : onReport_(std::move(onReport)), thread_([this] { loop(); }) {}
+Player::Player(std::function<void()> onReport)
+    : onReport_(std::move(onReport)), thread_([this] { loop(); }) {}
 
 Player::~Player() {
   {
@@ -87,14 +88,15 @@ void Player::setFrameInterval(double seconds) {
 }
 
 std::optional<Scenario> Player::recording() {
-  const auto task = std::make_shared<std::packaged_task<std::optional<Scenario>()>>([this]() -> std::optional<Scenario> {
-    if (!run_) return std::nullopt;
-    Scenario scenario = run_->experiment().resolved();
-    scenario.view = settingsOf(view_, run_->experiment().description());
-    if (run_->tick() > 0) scenario.until = run_->time();
-    scenario.recordedOn = nameOf(device_);
-    return scenario;
-  });
+  const auto task =
+      std::make_shared<std::packaged_task<std::optional<Scenario>()>>([this]() -> std::optional<Scenario> {
+        if (!run_) return std::nullopt;
+        Scenario scenario = run_->experiment().resolved();
+        scenario.view = settingsOf(view_, run_->experiment().description());
+        if (run_->tick() > 0) scenario.until = run_->time();
+        scenario.recordedOn = nameOf(device_);
+        return scenario;
+      });
   auto result = task->get_future();
   send([task] { (*task)(); });
   return result.get();
@@ -123,7 +125,8 @@ void Player::loop() {
 
     for (const auto& command : commands) attempt(command);
     // A new run shows its start before it moves.
-    if (state_.playing && !justOpened_ && wallClock_.seconds() >= nextFrame_) attempt([this] { playOneFrame(); });
+    if (state_.playing && !justOpened_ && wallClock_.seconds() >= nextFrame_)
+      attempt([this] { playOneFrame(); });
     publish(commands.size());
   }
 }
@@ -167,7 +170,8 @@ void Player::advanceTo(Tick target) {
 void Player::measure() {
   const double seconds = sinceMeasured_.seconds();
   const double updates = run_->simulation().statistics().updates;
-  state_.speed = (run_->time() - std::exchange(timeWhenMeasured_, run_->time())) / run_->clock().unitsPerSecond / seconds;
+  state_.speed = (run_->time() - std::exchange(timeWhenMeasured_, run_->time())) /
+                 run_->clock().unitsPerSecond / seconds;
   state_.updatesPerSecond = (updates - std::exchange(updatesWhenMeasured_, updates)) / seconds;
   sinceMeasured_.restart();
 }

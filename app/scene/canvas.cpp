@@ -41,7 +41,8 @@ struct Canvas::Parts {
   vtkNew<vtkCellArray> quads;
   vtkNew<vtkPolyData> shapes;
   vtkNew<vtkActor2D> actor;
-  std::vector<vtkNew<vtkTextActor>> texts;  ///< Kept from frame to frame: VTK renders only text that has changed.
+  std::vector<vtkNew<vtkTextActor>>
+      texts;  ///< Kept from frame to frame: VTK renders only text that has changed.
   std::size_t textsInUse = 0;
 };
 
@@ -118,10 +119,12 @@ void Canvas::text(const std::string& text, Pixel anchor, const TextStyle& style)
   vtkTextProperty& property = *actor.GetTextProperty();
   property.SetFontSize(std::max(1, static_cast<int>(std::lround(style.size))));
   property.SetColor(style.colour.red / 255.0, style.colour.green / 255.0, style.colour.blue / 255.0);
-  property.SetJustification(std::array{VTK_TEXT_LEFT, VTK_TEXT_CENTERED, VTK_TEXT_RIGHT}.at(static_cast<std::size_t>(style.align)));
+  property.SetJustification(
+      std::array{VTK_TEXT_LEFT, VTK_TEXT_CENTERED, VTK_TEXT_RIGHT}.at(static_cast<std::size_t>(style.align)));
   property.SetVerticalJustificationToCentered();
   property.SetOrientation(style.upright ? 90 : 0);
-  property.SetBackgroundOpacity(style.backed ? 0.6 : 0);
+  property.SetBackgroundOpacity(style.backed ? 0.85 : 0);
+  property.SetBold(static_cast<vtkTypeBool>(style.backed));
 }
 
 }  // namespace rotorlab

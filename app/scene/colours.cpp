@@ -12,19 +12,21 @@ namespace rotorlab {
 namespace {
 
 // The two matrices of Oklab (Ottosson 2020), a space in which equal steps look equal.
-const glm::dmat3 conesFromLinear(0.4122214708, 0.2119034982, 0.0883024619, 0.5363325363, 0.6806995451, 0.2817188376,
-                                 0.0514459929, 0.1073969566, 0.6299787005);
-const glm::dmat3 labFromCones(0.2104542553, 1.9779984951, 0.0259040371, 0.7936177850, -2.4285922050, 0.7827717662,
-                              -0.0040720468, 0.4505937099, -0.8086757660);
+const glm::dmat3 conesFromLinear(0.4122214708, 0.2119034982, 0.0883024619, 0.5363325363, 0.6806995451,
+                                 0.2817188376, 0.0514459929, 0.1073969566, 0.6299787005);
+const glm::dmat3 labFromCones(0.2104542553, 1.9779984951, 0.0259040371, 0.7936177850, -2.4285922050,
+                              0.7827717662, -0.0040720468, 0.4505937099, -0.8086757660);
 
 glm::dvec3 toOklab(Colour colour) {
-  const glm::dvec3 linear = glm::convertSRGBToLinear(glm::dvec3(colour.red, colour.green, colour.blue) / 255.0);
+  const glm::dvec3 linear =
+      glm::convertSRGBToLinear(glm::dvec3(colour.red, colour.green, colour.blue) / 255.0);
   return labFromCones * glm::pow(conesFromLinear * linear, glm::dvec3(1.0 / 3));
 }
 
 Colour fromOklab(glm::dvec3 lab) {
   const glm::dvec3 roots = glm::inverse(labFromCones) * lab;
-  const glm::u8vec3 rgb(glm::round(255.0 * glm::convertLinearToSRGB(glm::inverse(conesFromLinear) * (roots * roots * roots))));
+  const glm::u8vec3 rgb(
+      glm::round(255.0 * glm::convertLinearToSRGB(glm::inverse(conesFromLinear) * (roots * roots * roots))));
   return {rgb.r, rgb.g, rgb.b};
 }
 
@@ -40,8 +42,9 @@ std::vector<std::vector<std::string>> definitions() {
 }  // namespace
 
 Colour paletteColour(int index) {
-  static constexpr std::array<std::uint32_t, 11> palette = {0xffb454, 0x56b4e9, 0x3ddc97, 0xf78fd0, 0xf0e442, 0xb69cff,
-                                                            0xff7a66, 0x8fe8e0, 0xb5d96b, 0xffffff, 0x4de1ff};
+  static constexpr std::array<std::uint32_t, 11> palette = {0xffb454, 0x56b4e9, 0x3ddc97, 0xf78fd0,
+                                                            0xf0e442, 0xb69cff, 0xff7a66, 0x8fe8e0,
+                                                            0xb5d96b, 0xffffff, 0x4de1ff};
   return Colour::fromHex(palette.at(static_cast<std::size_t>(index)));
 }
 
@@ -56,11 +59,14 @@ std::vector<Colour> colourMap(const std::string& name) {
   std::vector<glm::dvec3> knots;
   for (const auto& words : definitions()) {
     for (std::size_t i = 1; i < words.size() && words[0] == name; ++i) {
-      knots.push_back(toOklab(Colour::fromHex(static_cast<std::uint32_t>(std::stoul(words[i], nullptr, 16)))));
+      knots.push_back(
+          toOklab(Colour::fromHex(static_cast<std::uint32_t>(std::stoul(words[i], nullptr, 16)))));
     }
   }
   const bool brightens = std::ranges::is_sorted(knots, {}, [](const glm::dvec3& lab) { return lab.x; });
-  const auto placeOf = [&](std::size_t knot) { return brightens ? knots.at(knot).x : static_cast<double>(knot); };
+  const auto placeOf = [&](std::size_t knot) {
+    return brightens ? knots.at(knot).x : static_cast<double>(knot);
+  };
   std::vector<Colour> colours;
   std::size_t above = 1;
   for (int i = 0; i < entries; ++i) {

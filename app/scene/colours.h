@@ -13,10 +13,13 @@ struct Colour {
   std::uint8_t alpha = 255;
 
   static constexpr Colour fromHex(std::uint32_t rgb) {
-    return {static_cast<std::uint8_t>(rgb >> 16), static_cast<std::uint8_t>(rgb >> 8), static_cast<std::uint8_t>(rgb)};
+    return {static_cast<std::uint8_t>(rgb >> 16), static_cast<std::uint8_t>(rgb >> 8),
+            static_cast<std::uint8_t>(rgb)};
   }
 
-  constexpr Colour faded(double opacity) const { return {red, green, blue, static_cast<std::uint8_t>(alpha * opacity)}; }
+  constexpr Colour faded(double opacity) const {
+    return {red, green, blue, static_cast<std::uint8_t>(alpha * opacity)};
+  }
   bool operator==(const Colour&) const = default;
 };
 

@@ -50,7 +50,8 @@ struct FieldActor::Parts {
   std::string mapName;
 };
 
-FieldActor::FieldActor(vtkOpenGLRenderWindow& window, vtkRenderer& renderer, const Grid& grid, unsigned texture)
+FieldActor::FieldActor(vtkOpenGLRenderWindow& window, vtkRenderer& renderer, const Grid& grid,
+                       unsigned texture)
     : parts_(std::make_unique<Parts>()) {
   const vtkNew<vtkTextureObject> wrapped;
   wrapped->SetContext(&window);
@@ -69,7 +70,8 @@ FieldActor::FieldActor(vtkOpenGLRenderWindow& window, vtkRenderer& renderer, con
   actor.GetProperty()->LightingOff();
   actor.GetProperty()->SetTexture("fieldValues", values);
   actor.GetProperty()->SetTexture("colourMap", parts_->colours);
-  actor.GetShaderProperty()->AddFragmentShaderReplacement("//VTK::TCoord::Impl", true, resource("shaders/field.frag"), false);
+  actor.GetShaderProperty()->AddFragmentShaderReplacement("//VTK::TCoord::Impl", true,
+                                                          resource("shaders/field.frag"), false);
   parts_->renderer = &renderer;
   renderer.AddActor(&actor);
 }

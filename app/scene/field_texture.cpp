@@ -43,7 +43,8 @@ void FieldTexture::upload(const Field& field) {
 bool FieldTexture::patternArrives() {
   constexpr std::size_t period = 8191;
   std::vector<float> pattern(grid_.nodeCount());
-  for (std::size_t node = 0; node < pattern.size(); ++node) pattern[node] = static_cast<float>(node % period + 1);
+  for (std::size_t node = 0; node < pattern.size(); ++node)
+    pattern[node] = static_cast<float>(node % period + 1);
   if (!shared_->write(pattern)) return false;
   std::vector<float> arrived(pattern.size());
   glBindTexture(GL_TEXTURE_2D, handle_);

@@ -47,18 +47,27 @@ HeadlessContext::HeadlessContext() {
   for (EGLDeviceEXT device : eglDevices()) {
     if (open(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr))) return;
   }
-  throw RunError("No EGL driver offers OpenGL 3.3, so nothing can be drawn. Install your graphics card's driver, or Mesa "
-                 "(on Debian and Ubuntu: sudo apt install libegl-mesa0 libgl1-mesa-dri).");
+  throw RunError(
+      "No EGL driver offers OpenGL 3.3, so nothing can be drawn. Install your graphics card's driver, or "
+      "Mesa "
+      "(on Debian and Ubuntu: sudo apt install libegl-mesa0 libgl1-mesa-dri).");
 }
 
 bool HeadlessContext::open(void* display) {
   if (display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) == EGL_FALSE) return false;
-  const std::array<EGLint, 7> attributes = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3,
-                                            EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
+  const std::array<EGLint, 7> attributes = {EGL_CONTEXT_MAJOR_VERSION,
+                                            3,
+                                            EGL_CONTEXT_MINOR_VERSION,
+                                            3,
+                                            EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                            EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                            EGL_NONE};
   eglBindAPI(EGL_OPENGL_API);
   display_ = display;
   context_ = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
-  if (context_ != EGL_NO_CONTEXT && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE) return true;
+  if (context_ != EGL_NO_CONTEXT &&
+      eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE)
+    return true;
   eglTerminate(display);
   return false;
 }

@@ -21,7 +21,8 @@ double roundStepBelow(double limit) {
   return power;
 }
 
-void drawColourBar(Canvas& canvas, const Box& frame, double scale, const FieldInfo& field, const std::vector<Colour>& colours) {
+void drawColourBar(Canvas& canvas, const Box& frame, double scale, const FieldInfo& field,
+                   const std::vector<Colour>& colours) {
   const double halfHeight = std::max(frame.size().y / 2, 100 * scale);
   const Box bar{glm::round(Pixel(frame.high.x + 12 * scale, frame.middle().y - halfHeight)),
                 glm::round(Pixel(frame.high.x + 26 * scale, frame.middle().y + halfHeight))};
@@ -29,7 +30,8 @@ void drawColourBar(Canvas& canvas, const Box& frame, double scale, const FieldIn
   constexpr std::size_t stride = 5;
   const auto last = static_cast<double>(colours.size() - 1);
   for (std::size_t i = 0; i + stride < colours.size(); i += stride) {
-    canvas.gradient({{bar.low.x, heightAt(static_cast<double>(i) / last)}, {bar.high.x, heightAt(static_cast<double>(i + stride) / last)}},
+    canvas.gradient({{bar.low.x, heightAt(static_cast<double>(i) / last)},
+                     {bar.high.x, heightAt(static_cast<double>(i + stride) / last)}},
                     colours[i], colours[i + stride]);
   }
 
@@ -40,13 +42,16 @@ void drawColourBar(Canvas& canvas, const Box& frame, double scale, const FieldIn
     const double value = (first + i) * step + 0.0;  // The sum turns -0 into 0.
     const double y = std::round(heightAt((value - field.minimum) / range));
     canvas.box({{bar.high.x, y - scale / 2}, {bar.high.x + 4 * scale, y + scale / 2}}, dimTextColour);
-    canvas.text(fmt::format("{:.4g}", value), {bar.high.x + 7 * scale, y}, {.size = 12 * scale, .colour = dimTextColour});
+    canvas.text(fmt::format("{:.4g}", value), {bar.high.x + 7 * scale, y},
+                {.size = 12 * scale, .colour = dimTextColour});
   }
   canvas.text(field.unit.empty() ? field.label : fmt::format("{} ({})", field.label, field.unit),
-              {bar.high.x + 60 * scale, bar.middle().y}, {.size = 13 * scale, .align = Canvas::Align::Centre, .upright = true});
+              {bar.high.x + 60 * scale, bar.middle().y},
+              {.size = 13 * scale, .align = Canvas::Align::Centre, .upright = true});
 }
 
-void drawScaleBar(Canvas& canvas, const Box& frame, double scale, double pixelsPerUnit, const std::string& unit) {
+void drawScaleBar(Canvas& canvas, const Box& frame, double scale, double pixelsPerUnit,
+                  const std::string& unit) {
   const double length = roundStepBelow(std::max(frame.size().x / 4, 40 * scale) / pixelsPerUnit);
   const Pixel start = glm::round(frame.low - Pixel(0, 17 * scale));
   const Pixel end = start + Pixel(length * pixelsPerUnit, 0);
@@ -54,11 +59,13 @@ void drawScaleBar(Canvas& canvas, const Box& frame, double scale, double pixelsP
   canvas.text(fmt::format("{:.4g} {}", length, unit), end + Pixel(8 * scale, 0), {.size = 13 * scale});
 }
 
-void drawHeading(Canvas& canvas, const Box& frame, double scale, const std::string& time, const std::string& caption) {
+void drawHeading(Canvas& canvas, const Box& frame, double scale, const std::string& time,
+                 const std::string& caption) {
   const double halfWidth = std::max(frame.size().x / 2, 90 * scale);
   const double y = frame.high.y + 17 * scale;
   canvas.text("t = " + time, {frame.middle().x - halfWidth, y}, {.size = 16 * scale});
-  canvas.text(caption, {frame.middle().x + halfWidth, y}, {.size = 16 * scale, .colour = dimTextColour, .align = Canvas::Align::Right});
+  canvas.text(caption, {frame.middle().x + halfWidth, y},
+              {.size = 16 * scale, .colour = dimTextColour, .align = Canvas::Align::Right});
 }
 
 }  // namespace rotorlab

@@ -6,13 +6,16 @@
 namespace rotorlab {
 
 /// To the right of the frame.
-void drawColourBar(Canvas& canvas, const Box& frame, double scale, const FieldInfo& field, const std::vector<Colour>& colours);
+void drawColourBar(Canvas& canvas, const Box& frame, double scale, const FieldInfo& field,
+                   const std::vector<Colour>& colours);
 
 /// Under the frame.
-void drawScaleBar(Canvas& canvas, const Box& frame, double scale, double pixelsPerUnit, const std::string& unit);
+void drawScaleBar(Canvas& canvas, const Box& frame, double scale, double pixelsPerUnit,
+                  const std::string& unit);
 
 /// Over the frame.
-void drawHeading(Canvas& canvas, const Box& frame, double scale, const std::string& time, const std::string& caption);
+void drawHeading(Canvas& canvas, const Box& frame, double scale, const std::string& time,
+                 const std::string& caption);
 
 /// With as many decimals as a tick needs, and the unit.
 std::string formatTime(double time, const Clock& clock);

@@ -33,7 +33,10 @@ void drawMarker(Canvas& canvas, const PlaneCamera& camera, double scale, const M
   if (marker.shape == Marker::Shape::Target) canvas.disc(centre, 1.2 * scale, colour);
   const bool onLeft = centre.x > camera.frame().size().x * 0.75;
   canvas.text(marker.label, centre + Pixel((radius + 6 * scale) * (onLeft ? -1 : 1), 0),
-              {.size = 13 * scale, .colour = colour, .align = onLeft ? Canvas::Align::Right : Canvas::Align::Left, .backed = true});
+              {.size = 13 * scale,
+               .colour = colour,
+               .align = onLeft ? Canvas::Align::Right : Canvas::Align::Left,
+               .backed = true});
 }
 
 }  // namespace

@@ -7,7 +7,8 @@ namespace rotorlab {
 
 PlaneCamera::PlaneCamera(const Grid& grid, const View& view, Size picture, double scale)
     : grid_(grid), view_(view), picture_(picture), scale_(scale) {
-  const Box room{glm::round(Pixel(14, 34) * scale), Pixel(picture.width, picture.height) - glm::round(Pixel(100, 36) * scale)};
+  const Box room{glm::round(Pixel(14, 34) * scale),
+                 Pixel(picture.width, picture.height) - glm::round(Pixel(100, 36) * scale)};
   const Pixel roomSize = glm::max(room.size(), 1.0);
   pixelsPerUnit_ = view.zoom * std::min(roomSize.x / extent().x, roomSize.y / extent().y);
   const Pixel size = glm::clamp(glm::floor(extent() * pixelsPerUnit_ + 1e-6), Pixel(1), roomSize);
@@ -38,7 +39,8 @@ View PlaneCamera::viewWith(Point point, Pixel pixel, double zoom) const {
   View view = view_;
   view.zoom = std::clamp(zoom, 1.0, View::largestZoom);
   const PlaneCamera zoomed(grid_, view, picture_, scale_);
-  const glm::dvec2 centre = glm::dvec2(point.x, point.y) - (pixel - zoomed.frame_.middle()) / zoomed.pixelsPerUnit_;
+  const glm::dvec2 centre =
+      glm::dvec2(point.x, point.y) - (pixel - zoomed.frame_.middle()) / zoomed.pixelsPerUnit_;
   const glm::dvec2 shares = (zoomed.keptInside(centre) + grid_.spacing / 2) / extent();
   view.centre = {shares.x, shares.y};
   return view;

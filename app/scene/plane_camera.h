@@ -16,7 +16,9 @@ struct Box {
 
   Pixel size() const { return high - low; }
   Pixel middle() const { return (low + high) / 2.0; }
-  bool contains(Pixel pixel) const { return pixel.x >= low.x && pixel.x < high.x && pixel.y >= low.y && pixel.y < high.y; }
+  bool contains(Pixel pixel) const {
+    return pixel.x >= low.x && pixel.x < high.x && pixel.y >= low.y && pixel.y < high.y;
+  }
 };
 
 /// Where a plane field lies in a picture. The field always fills its frame, which grows with the

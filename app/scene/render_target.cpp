@@ -15,7 +15,9 @@ namespace {
 /// would log as an error.
 class BorrowedWindow : public vtkGenericOpenGLRenderWindow {
  public:
-  static BorrowedWindow* New() { VTK_STANDARD_NEW_BODY(BorrowedWindow); }  // NOLINT(readability-identifier-naming)
+  static BorrowedWindow* New() {
+    VTK_STANDARD_NEW_BODY(BorrowedWindow);
+  }  // NOLINT(readability-identifier-naming)
 
   bool loadFunctions() {
     glewExperimental = GL_TRUE;
@@ -50,7 +52,8 @@ struct RenderTarget::Parts {
 
 RenderTarget::RenderTarget() : parts_(std::make_unique<Parts>()) {
   BorrowedWindow& window = *parts_->window;
-  if (!window.loadFunctions()) throw RunError("Rotorlab needs OpenGL 3.3 to draw. Update your graphics driver.");
+  if (!window.loadFunctions())
+    throw RunError("Rotorlab needs OpenGL 3.3 to draw. Update your graphics driver.");
   window.SetReadyForRendering(true);
   window.SetIsCurrent(true);
   window.SetFrameBlitModeToNoBlit();
@@ -89,7 +92,8 @@ void RenderTarget::drawInto(unsigned framebuffer, Size size) {
 Picture RenderTarget::drawPicture(Size size) {
   const StateGuard guard(*window().GetState());
   render(size);
-  Picture picture{size, std::vector<std::uint8_t>(4 * static_cast<std::size_t>(size.width) * static_cast<std::size_t>(size.height))};
+  Picture picture{size, std::vector<std::uint8_t>(4 * static_cast<std::size_t>(size.width) *
+                                                  static_cast<std::size_t>(size.height))};
   window().GetState()->PushReadFramebufferBinding();
   window().GetDisplayFramebuffer()->Bind(GL_READ_FRAMEBUFFER);
   window().GetDisplayFramebuffer()->ActivateReadBuffer(0);

@@ -14,7 +14,8 @@ namespace {
 
 void aim(vtkRenderer& renderer, const PlaneCamera& camera, Size size) {
   const Box& frame = camera.frame();
-  renderer.SetViewport(frame.low.x / size.width, frame.low.y / size.height, frame.high.x / size.width, frame.high.y / size.height);
+  renderer.SetViewport(frame.low.x / size.width, frame.low.y / size.height, frame.high.x / size.width,
+                       frame.high.y / size.height);
   vtkCamera& lens = *renderer.GetActiveCamera();
   lens.ParallelProjectionOn();
   lens.SetParallelScale(frame.size().y / camera.pixelsPerUnit() / 2);
@@ -38,7 +39,8 @@ struct Scene::Parts {
 };
 
 Scene::Scene() : parts_(std::make_unique<Parts>()) {
-  parts_->surround->SetBackground(backgroundColour.red / 255.0, backgroundColour.green / 255.0, backgroundColour.blue / 255.0);
+  parts_->surround->SetBackground(backgroundColour.red / 255.0, backgroundColour.green / 255.0,
+                                  backgroundColour.blue / 255.0);
   parts_->surround->SetBackgroundAlpha(1);
   parts_->inner->EraseOff();
   parts_->target.window().AddRenderer(parts_->surround);
@@ -53,7 +55,8 @@ void Scene::begin(const Description& description, bool mayShare) {
   parts_->uploaded.reset();
   parts_->description = description;
   parts_->texture = std::make_unique<FieldTexture>(description.grid, mayShare);
-  parts_->actor = std::make_unique<FieldActor>(parts_->target.window(), *parts_->inner, description.grid, parts_->texture->handle());
+  parts_->actor = std::make_unique<FieldActor>(parts_->target.window(), *parts_->inner, description.grid,
+                                               parts_->texture->handle());
 }
 
 void Scene::compose(const Frame& frame, const Shot& shot) {
@@ -75,7 +78,8 @@ void Scene::compose(const Frame& frame, const Shot& shot) {
   legend.begin();
   drawColourBar(legend, camera.frame(), shot.scale, field, colourMap(shot.view.colourMap));
   drawScaleBar(legend, camera.frame(), shot.scale, camera.pixelsPerUnit(), description.grid.unit);
-  drawHeading(legend, camera.frame(), shot.scale, formatTime(frame.time, description.clock), frame.overlay.caption);
+  drawHeading(legend, camera.frame(), shot.scale, formatTime(frame.time, description.clock),
+              frame.overlay.caption);
   legend.finish();
 }
 

@@ -11,15 +11,27 @@ Parameters viewParameters(const Settings& given, const Description& description)
   std::ranges::transform(description.fields, fields.begin(), &FieldInfo::key);
   ParameterReader reader(given);
   reader.beginGroup("View");
-  reader.declare({.key = "field", .label = "Show", .initial = fields[0], .help = "The variable that is drawn.", .choices = fields});
-  reader.declare({.key = "colours", .label = "Colours", .initial = colourMapNames()[0], .help = "The colour map.",
+  reader.declare({.key = "field",
+                  .label = "Show",
+                  .initial = fields[0],
+                  .help = "The variable that is drawn.",
+                  .choices = fields});
+  reader.declare({.key = "colours",
+                  .label = "Colours",
+                  .initial = colourMapNames()[0],
+                  .help = "The colour map.",
                   .choices = colourMapNames()});
-  reader.declare({.key = "marks", .label = "Marks", .initial = "on", .help = "Whether tips, trails and probes are drawn.",
+  reader.declare({.key = "marks",
+                  .label = "Marks",
+                  .initial = "on",
+                  .help = "Whether tips, trails and probes are drawn.",
                   .choices = {"on", "off"}});
-  reader.declare({"speed", "Speed", "", 0.25, 0.0001, View::flatOut, "Simulated time over real time, in the window and in movies."});
+  reader.declare({"speed", "Speed", "", 0.25, 0.0001, View::flatOut,
+                  "Simulated time over real time, in the window and in movies."});
   reader.declare({"zoom", "Zoom", "", 1.0, 1, View::largestZoom, "At 1 the whole field is in view."});
   reader.declare({"centre_x", "Centre x", "", 0.5, 0, 1, "The middle of the view, as a share of the width."});
-  reader.declare({"centre_y", "Centre y", "", 0.5, 0, 1, "The middle of the view, as a share of the height."});
+  reader.declare(
+      {"centre_y", "Centre y", "", 0.5, 0, 1, "The middle of the view, as a share of the height."});
   return reader.finish();
 }
 

@@ -28,7 +28,9 @@ void runWindow(const Launch& launch) {
   // Qt has just adopted the user's locale, and the drivers' compilers expect decimal points.
   std::setlocale(LC_NUMERIC, "C");  // NOLINT(concurrency-mt-unsafe): no other thread of ours runs yet.
   if (!QOpenGLContext().create()) {
-    throw RunError("This display has no OpenGL 3.3. Update your graphics driver. The commands run, image and movie need no display.");
+    throw RunError(
+        "This display has no OpenGL 3.3. Update your graphics driver. The commands run, image and movie need "
+        "no display.");
   }
   applyTheme();
   MainWindow window(launch);

@@ -42,7 +42,7 @@ void Banner::announce(const Notice& notice) {
   life_.stop();
   if (!notice.isError) life_.start(3000 + millisecondsALetter * static_cast<int>(label_->text().size()));
   place();
-  show();
+  setVisible(!notice.text.empty());
 }
 
 QString Banner::text() const {

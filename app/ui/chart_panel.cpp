@@ -20,7 +20,8 @@ ChartPanel::ChartPanel(Session& session) {
   pause_.setSingleShot(true);
   pause_.setInterval(80);
   connect(&pause_, &QTimer::timeout, this, &ChartPanel::plot);
-  connect(&session, &Session::opened, this, [this](const Opening& opening) { begin(opening.experiment.description()); });
+  connect(&session, &Session::opened, this,
+          [this](const Opening& opening) { begin(opening.experiment.description()); });
   connect(&session, &Session::sampled, this, &ChartPanel::add);
 }
 

@@ -15,7 +15,11 @@
 namespace rotorlab {
 
 FileMenu::FileMenu(QWidget& window, Session& session, SceneView& scene)
-    : QMenu("&File", &window), window_(&window), session_(&session), scene_(&scene), folder_(QDir::currentPath()) {
+    : QMenu("&File", &window),
+      window_(&window),
+      session_(&session),
+      scene_(&scene),
+      folder_(QDir::currentPath()) {
   const auto add = [this](const ActionText& text, void (FileMenu::*work)()) {
     addAction(makeAction(*this, text, [this, work] {
       try {
@@ -35,7 +39,8 @@ FileMenu::FileMenu(QWidget& window, Session& session, SceneView& scene)
 }
 
 void FileMenu::open() {
-  const QString filter = qt("Scenarios and models (*.toml *" + join(impliedExtensions(), " *") + ");;All files (*)");
+  const QString filter =
+      qt("Scenarios and models (*.toml *" + join(impliedExtensions(), " *") + ");;All files (*)");
   const QString path = QFileDialog::getOpenFileName(window_, "Open", folder_, filter);
   if (path.isEmpty()) return;
   folder_ = QFileInfo(path).absolutePath();
@@ -76,7 +81,8 @@ void FileMenu::saveMovie() {
   const std::optional<Scenario> recording = session_->recording();
   const Opening* opening = session_->current();
   if (!recording || opening == nullptr) return;
-  MovieDialog dialog(window_, opening->experiment.description().clock, scene_->frame().time, opening->view.speed);
+  MovieDialog dialog(window_, opening->experiment.description().clock, scene_->frame().time,
+                     opening->view.speed);
   if (dialog.exec() != QDialog::Accepted) return;
   MovieRequest request = dialog.request();
   request.path = request.pngFrames ? askWhereToSave("Name a New Folder for the Frames", "", "")

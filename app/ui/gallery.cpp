@@ -23,11 +23,13 @@ Gallery::Gallery(Session& session) : list_(new QListWidget), title_(new QLabel),
     for (const Scenario& scenario : section.scenarios) {
       auto* item = new QListWidgetItem(qt(scenario.title), list_);
       item->setData(Qt::UserRole, qt(scenario.name));
-      item->setToolTip(tooltip(scenario.description.substr(0, scenario.description.find('\n')), scenario.name));
+      item->setToolTip(
+          tooltip(scenario.description.substr(0, scenario.description.find('\n')), scenario.name));
     }
   }
   const auto open = [&session](const QListWidgetItem* item) {
-    if (item->flags() != Qt::NoItemFlags) session.open(loadScenario(item->data(Qt::UserRole).toString().toStdString()));
+    if (item->flags() != Qt::NoItemFlags)
+      session.open(loadScenario(item->data(Qt::UserRole).toString().toStdString()));
   };
   connect(list_, &QListWidget::itemClicked, this, open);
   connect(list_, &QListWidget::itemActivated, this, open);

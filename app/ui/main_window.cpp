@@ -26,7 +26,8 @@
 
 namespace rotorlab {
 
-MainWindow::MainWindow(const Launch& launch) : scene_(new SceneView), files_(new FileMenu(*this, session_, *scene_)) {
+MainWindow::MainWindow(const Launch& launch)
+    : scene_(new SceneView), files_(new FileMenu(*this, session_, *scene_)) {
   setWindowTitle("Rotorlab");
   setContextMenuPolicy(Qt::NoContextMenu);
   menuBar()->addMenu(files_);
@@ -39,15 +40,19 @@ MainWindow::MainWindow(const Launch& launch) : scene_(new SceneView), files_(new
   connectScene(*tools);
 
   // A device can share only with a context that exists when it is opened.
-  connect(scene_, &SceneView::ready, this, [this, devices, launch] {
-    // Drawing in software takes its time from the solver.
-    if (drawsInSoftware()) session_.setFrameInterval(1.0 / 25);
-    devices->use(launch.device.device);
-    session_.open(launch.scenario, launch.pausesAtEnd);
-  }, Qt::SingleShotConnection);
+  connect(
+      scene_, &SceneView::ready, this,
+      [this, devices, launch] {
+        // Drawing in software takes its time from the solver.
+        if (drawsInSoftware()) session_.setFrameInterval(1.0 / 25);
+        devices->use(launch.device.device);
+        session_.open(launch.scenario, launch.pausesAtEnd);
+      },
+      Qt::SingleShotConnection);
   if (!launch.device.advice.empty()) {
-    connect(&session_, &Session::opened, this, [this, advice = launch.device.advice] { emit session_.noticed({advice}); },
-            Qt::SingleShotConnection);
+    connect(
+        &session_, &Session::opened, this,
+        [this, advice = launch.device.advice] { emit session_.noticed({advice}); }, Qt::SingleShotConnection);
   }
   resize(QSize(1600, 960).boundedTo(screen()->availableSize() - QSize(0, 30)));
   scene_->setFocus();
@@ -59,7 +64,8 @@ ToolBox* MainWindow::addBars() {
   QMenu* viewMenu = menuBar()->addMenu("&View");
   auto* view = new ViewBar(session_, *scene_, *viewMenu);
   viewMenu->addSeparator();
-  viewMenu->addAction(makeAction(*this, {"full-screen", "Full Screen", "", "F11"}, [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); }));
+  viewMenu->addAction(makeAction(*this, {"full-screen", "Full Screen", "", "F11"},
+                                 [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); }));
   for (QToolBar* bar : std::initializer_list<QToolBar*>{transport, tools, view}) {
     bar->setMovable(false);
     bar->setIconSize({20, 20});
@@ -70,12 +76,15 @@ ToolBox* MainWindow::addBars() {
 
 void MainWindow::addHelp() {
   QMenu* help = menuBar()->addMenu("&Help");
-  help->addAction(makeAction(*this, {"help", "Mouse and Keys", "", "F1"},
-                             [this] { QMessageBox::about(this, "Mouse and Keys", qt(resource("resources/help.html"))); }));
+  help->addAction(makeAction(*this, {"help", "Mouse and Keys", "", "F1"}, [this] {
+    QMessageBox::about(this, "Mouse and Keys", qt(resource("resources/help.html")));
+  }));
   help->addAction(makeAction(*this, {"about", "About Rotorlab"}, [this] {
     QMessageBox::about(this, "About Rotorlab",
-                       qt("<h3>Rotorlab " + programVersion() + "</h3><p>Live simulations on the graphics card.</p>"
-                          "<p>Free software under the GNU General Public License, version 3. It is not a medical device.</p>"));
+                       qt("<h3>Rotorlab " + programVersion() +
+                          "</h3><p>Live simulations on the graphics card.</p>"
+                          "<p>Free software under the GNU General Public License, version 3. It is not a "
+                          "medical device.</p>"));
   }));
 }
 
@@ -116,14 +125,16 @@ void MainWindow::connectScene(ToolBox& tools) {
   connect(&session_, &Session::viewChanged, scene_, &SceneView::setView);
   connect(scene_, &SceneView::viewRequested, &session_, &Session::setView);
   connect(scene_, &SceneView::stroked, &tools, &ToolBox::stroke);
-  connect(scene_, &SceneView::failed, &session_, [this](const std::string& message) { emit session_.noticed({message, true}); },
-          Qt::QueuedConnection);
+  connect(
+      scene_, &SceneView::failed, &session_,
+      [this](const std::string& message) { emit session_.noticed({message, true}); }, Qt::QueuedConnection);
   connect(&tools, &ToolBox::brushChanged, scene_, &SceneView::setBrushRadius);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
   event->setAccepted(!files_->isExporting() ||
-                     QMessageBox::question(this, "Quit", "A movie is being saved. Quit, and give it up?") == QMessageBox::Yes);
+                     QMessageBox::question(this, "Quit", "A movie is being saved. Quit, and give it up?") ==
+                         QMessageBox::Yes);
 }
 
 }  // namespace rotorlab

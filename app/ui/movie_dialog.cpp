@@ -28,7 +28,12 @@ QDoubleSpinBox* makeNumber(double value, double minimum, int decimals, const std
 }  // namespace
 
 MovieDialog::MovieDialog(QWidget* parent, const Clock& clock, double now, double speed)
-    : QDialog(parent), clock_(clock), format_(new QComboBox), size_(new QComboBox), rate_(new QComboBox), summary_(new QLabel) {
+    : QDialog(parent),
+      clock_(clock),
+      format_(new QComboBox),
+      size_(new QComboBox),
+      rate_(new QComboBox),
+      summary_(new QLabel) {
   constexpr double usualSeconds = 10;
   setWindowTitle("Save Movie");
   const double perSecond = std::min(speed, 1.0) * clock.unitsPerSecond;
@@ -50,9 +55,13 @@ MovieDialog::MovieDialog(QWidget* parent, const Clock& clock, double now, double
     note->setWordWrap(true);
     form->addRow(note);
   };
-  addNote("The run is played again with everything that you did, so the movie is smooth however slow the computer is.");
+  addNote(
+      "The run is played again with everything that you did, so the movie is smooth however slow the "
+      "computer is.");
   if (!hasFfmpeg()) {
-    addNote("<b>ffmpeg is not installed</b>, so only PNG frames can be saved. On Debian and Ubuntu: sudo apt install ffmpeg");
+    addNote(
+        "<b>ffmpeg is not installed</b>, so only PNG frames can be saved. On Debian and Ubuntu: sudo apt "
+        "install ffmpeg");
   }
   form->addRow("From", from_);
   form->addRow("To", until_);
@@ -68,7 +77,8 @@ MovieDialog::MovieDialog(QWidget* parent, const Clock& clock, double now, double
   form->addRow(buttons);
   connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
   connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-  for (const QDoubleSpinBox* box : {from_, until_, speed_}) connect(box, &QDoubleSpinBox::valueChanged, this, &MovieDialog::summarise);
+  for (const QDoubleSpinBox* box : {from_, until_, speed_})
+    connect(box, &QDoubleSpinBox::valueChanged, this, &MovieDialog::summarise);
   connect(rate_, &QComboBox::currentIndexChanged, this, &MovieDialog::summarise);
   setMinimumWidth(380);
   summarise();
@@ -88,10 +98,11 @@ void MovieDialog::summarise() {
   const MovieRequest movie = request();
   const double stride = clock_.timeAt(ticksPerFrame(clock_, movie.speed, movie.framesPerSecond));
   save_->setEnabled(movie.until > movie.from);
-  summary_->setText(movie.until > movie.from
-                        ? qt(fmt::format("A movie of {:.1f} s, with {} {} from frame to frame.",
-                                         (movie.until - movie.from) / stride / movie.framesPerSecond, stride, clock_.unit))
-                        : "The end must come after the start.");
+  summary_->setText(
+      movie.until > movie.from
+          ? qt(fmt::format("A movie of {:.1f} s, with {} {} from frame to frame.",
+                           (movie.until - movie.from) / stride / movie.framesPerSecond, stride, clock_.unit))
+          : "The end must come after the start.");
 }
 
 }  // namespace rotorlab

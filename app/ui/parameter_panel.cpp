@@ -15,7 +15,8 @@ namespace rotorlab {
 namespace {
 
 /// Adds a button and the column that it shows and hides.
-QVBoxLayout& addFold(QVBoxLayout& column, const std::string& title, bool isOpen, bool isHeading, const std::function<void()>& onToggle) {
+QVBoxLayout& addFold(QVBoxLayout& column, const std::string& title, bool isOpen, bool isHeading,
+                     const std::function<void()>& onToggle) {
   auto* button = new QToolButton;
   auto* body = new QWidget;
   button->setObjectName(isHeading ? "heading" : "aside");
@@ -48,7 +49,8 @@ ParameterPanel::ParameterPanel(Session& session) : session_(&session) {
   setWidgetResizable(true);
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   setMinimumWidth(fontMetrics().averageCharWidth() * 44);
-  connect(&session, &Session::opened, this, [this](const Opening& opening) { rebuild(opening.experiment.parameters); });
+  connect(&session, &Session::opened, this,
+          [this](const Opening& opening) { rebuild(opening.experiment.parameters); });
   connect(&session, &Session::parametersChanged, this, [this](const Settings& values) {
     for (const auto& [key, editor] : editors_) editor->showValue(values.at(key).value);
   });
@@ -76,7 +78,8 @@ void ParameterPanel::addGroup(QVBoxLayout& column, const std::string& group, con
   std::vector<const ParameterSpec*> moreSliders;
   std::vector<const ParameterSpec*> restarting;
   std::size_t sliders = 0;
-  const bool hasSliders = std::ranges::any_of(parameters.specs(), [&](const auto& spec) { return spec.group == group && spec.live; });
+  const bool hasSliders = std::ranges::any_of(
+      parameters.specs(), [&](const auto& spec) { return spec.group == group && spec.live; });
   for (const ParameterSpec& spec : parameters.specs()) {
     if (spec.group != group) continue;
     if (spec.live) {
@@ -85,7 +88,8 @@ void ParameterPanel::addGroup(QVBoxLayout& column, const std::string& group, con
       (sliders == 0 || !hasSliders ? main : restarting).push_back(&spec);
     }
   }
-  const auto fold = [&](QVBoxLayout& parent, const std::string& title, bool opensAtFirst, bool isHeading) -> QVBoxLayout& {
+  const auto fold = [&](QVBoxLayout& parent, const std::string& title, bool opensAtFirst,
+                        bool isHeading) -> QVBoxLayout& {
     const std::string key = group + "/" + title;
     return addFold(parent, title, opensAtFirst != toggled_.contains(key), isHeading, [this, key] {
       if (toggled_.erase(key) == 0) toggled_.insert(key);
@@ -97,7 +101,8 @@ void ParameterPanel::addGroup(QVBoxLayout& column, const std::string& group, con
   QVBoxLayout& body = fold(column, group, static_cast<std::size_t>(column.count()) < 2 * groupsInView, true);
   fill(body, main);
   if (moreSliders.size() == 1) fill(body, moreSliders);
-  if (moreSliders.size() > 1) fill(fold(body, fmt::format("{} more", moreSliders.size()), false, false), moreSliders);
+  if (moreSliders.size() > 1)
+    fill(fold(body, fmt::format("{} more", moreSliders.size()), false, false), moreSliders);
   if (!restarting.empty()) fill(fold(body, "Set-up (restarts the run)", false, false), restarting);
 }
 
@@ -105,7 +110,8 @@ void ParameterPanel::addEditor(QVBoxLayout& column, const ParameterSpec& spec, c
   ParameterSpec shown = spec;
   if (!spec.live) shown.help += " A change restarts the run.";
   auto* editor = new ValueEditor(shown, value, ValueEditor::Layout::Stacked);
-  connect(editor, &ValueEditor::edited, this, [this, key = spec.key](const Value& edited) { session_->change(key, edited); });
+  connect(editor, &ValueEditor::edited, this,
+          [this, key = spec.key](const Value& edited) { session_->change(key, edited); });
   editors_[spec.key] = editor;
   column.addWidget(editor);
 }

@@ -8,6 +8,15 @@
 
 namespace rotorlab {
 
+namespace {
+
+/// Qt 6.4 rounds an event's own position to logical pixels.
+QPointF exactPosition(const QWidget& widget, const QSinglePointEvent& event) {
+  return widget.mapFromGlobal(event.globalPosition());
+}
+
+}  // namespace
+
 SceneView::SceneView() {
   setMouseTracking(true);
   setFocusPolicy(Qt::StrongFocus);
@@ -51,7 +60,8 @@ void SceneView::allowSharing(bool allowed) {
 }
 
 void SceneView::zoomBy(double factor) {
-  if (frame_.field) emit viewRequested(camera().viewWith(camera().centre(), camera().frame().middle(), view_.zoom * factor));
+  if (frame_.field)
+    emit viewRequested(camera().viewWith(camera().centre(), camera().frame().middle(), view_.zoom * factor));
 }
 
 void SceneView::initializeGL() {
@@ -66,7 +76,8 @@ void SceneView::initializeGL() {
 void SceneView::paintGL() {
   if (!scene_ || !frame_.field) return;
   Shot shot{view_, pixelSize(), devicePixelRatioF()};
-  if (const auto point = pointUnderPointer(); point && !grabbed_) shot.brush = {nodeNear(*point), brushRadius_};
+  if (const auto point = pointUnderPointer(); point && !grabbed_)
+    shot.brush = {nodeNear(*point), brushRadius_};
   try {
     if (sceneIsStale_) scene_->begin(description_, mayShare_);
     sceneIsStale_ = false;
@@ -126,11 +137,13 @@ std::string SceneView::readout() const {
   const auto index = [&](double place) { return static_cast<int>(std::lround(place / grid.spacing)); };
   const float value = frame_.field->at(grid.nodeAt(index(node.x), index(node.y)));
   return fmt::format("({:.2f}, {:.2f}) {}: {}", node.x, node.y, grid.unit,
-                     std::isnan(value) ? "obstacle" : fmt::format("{:.3g} {}", value, description_.fields[frame_.fieldIndex].unit));
+                     std::isnan(value)
+                         ? "obstacle"
+                         : fmt::format("{:.3g} {}", value, description_.fields[frame_.fieldIndex].unit));
 }
 
 void SceneView::mousePressEvent(QMouseEvent* event) {
-  pointer_ = event->position();
+  pointer_ = exactPosition(*this, *event);
   const std::optional<Point> point = pointUnderPointer();
   if (!point) return;
   if (event->button() != Qt::LeftButton || event->modifiers().testFlag(Qt::ShiftModifier)) {
@@ -143,9 +156,9 @@ void SceneView::mousePressEvent(QMouseEvent* event) {
 }
 
 void SceneView::mouseMoveEvent(QMouseEvent* event) {
-  pointer_ = event->position();
+  pointer_ = exactPosition(*this, *event);
   if (!frame_.field) return;
-  const Pixel pixel = pixelOf(event->position());
+  const Pixel pixel = pixelOf(exactPosition(*this, *event));
   if (grabbed_) {
     emit viewRequested(camera().viewWith(*grabbed_, pixel, view_.zoom));
     return;
@@ -170,10 +183,11 @@ void SceneView::mouseReleaseEvent(QMouseEvent* /*event*/) {
 }
 
 void SceneView::wheelEvent(QWheelEvent* event) {
-  pointer_ = event->position();
+  pointer_ = exactPosition(*this, *event);
   const std::optional<Point> point = pointUnderPointer();
   const double factor = std::pow(1.25, event->angleDelta().y() / 120.0);
-  if (point) emit viewRequested(camera().viewWith(*point, pixelOf(event->position()), view_.zoom * factor));
+  if (point)
+    emit viewRequested(camera().viewWith(*point, pixelOf(exactPosition(*this, *event)), view_.zoom * factor));
 }
 
 void SceneView::leaveEvent(QEvent* /*event*/) {

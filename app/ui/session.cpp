@@ -6,7 +6,8 @@
 
 namespace rotorlab {
 
-Session::Session() : player_([this] { QMetaObject::invokeMethod(this, &Session::takeReport, Qt::QueuedConnection); }) {}
+Session::Session()
+    : player_([this] { QMetaObject::invokeMethod(this, &Session::takeReport, Qt::QueuedConnection); }) {}
 
 void Session::useDevice(std::shared_ptr<Device> device) {
   device_ = std::move(device);
@@ -48,7 +49,8 @@ void Session::restart(const Settings& changes, bool plays) {
 
 void Session::replay() {
   const std::optional<Scenario> recorded = recording();
-  if (recorded && current_) start([previous = *current_, scenario = *recorded] { return replayOf(previous, scenario); });
+  if (recorded && current_)
+    start([previous = *current_, scenario = *recorded] { return replayOf(previous, scenario); });
 }
 
 void Session::change(const std::string& key, const Value& value) {
@@ -56,6 +58,7 @@ void Session::change(const std::string& key, const Value& value) {
   const ParameterSpec& spec = current_->experiment.parameters.spec(key);
   try {
     const Setting setting{checked(spec, {value})};
+    if (std::exchange(refusedAValue_, false)) emit noticed({});
     if (!spec.live) {
       restart({{key, setting}}, true);
       return;
@@ -63,6 +66,7 @@ void Session::change(const std::string& key, const Value& value) {
     current_->sliders[key] = unsentSliders_[key] = setting;
     if (!slidersAreOnTheirWay_) sendSliders();
   } catch (const InputError& error) {
+    refusedAValue_ = true;
     emit noticed({error.what(), true});
     player_.post({});  // Its report puts the editor right.
   }
@@ -70,7 +74,8 @@ void Session::change(const std::string& key, const Value& value) {
 
 void Session::sendSliders() {
   slidersAreOnTheirWay_ = !unsentSliders_.empty();
-  if (slidersAreOnTheirWay_) player_.post({{.action = setAction, .arguments = std::exchange(unsentSliders_, {})}});
+  if (slidersAreOnTheirWay_)
+    player_.post({{.action = setAction, .arguments = std::exchange(unsentSliders_, {})}});
 }
 
 void Session::setView(const View& view) {

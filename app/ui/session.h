@@ -43,7 +43,7 @@ class Session : public QObject {
   void sampled(const rotorlab::Series& samples);
   void stateChanged(const rotorlab::PlayState& state);
   void parametersChanged(const rotorlab::Settings& values);
-  void noticed(const rotorlab::Notice& notice);
+  void noticed(const rotorlab::Notice& notice);  ///< An empty one withdraws the last.
 
  private:
   void start(std::function<Opening()> prepare);
@@ -56,6 +56,7 @@ class Session : public QObject {
   PlayState state_;
   Settings unsentSliders_;  ///< Held back while the solver is busy with the last ones.
   bool slidersAreOnTheirWay_ = false;
+  bool refusedAValue_ = false;
   Player player_;
 };
 

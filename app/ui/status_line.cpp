@@ -17,7 +17,10 @@ StatusLine::StatusLine(Session& session, SceneView& view)
       pace_(addLabel("pace", "Simulated time over real time, and the nodes computed in a second", false)),
       readout_(addLabel("readout", "The node under the pointer", false)),
       device_(addLabel("device", "What computes. The Device menu has the others.", true)),
-      sharing_(addLabel("sharing", "Shared: OpenCL writes straight into OpenGL's texture.\nCopied: each frame goes through the computer's memory.", true)) {
+      sharing_(addLabel("sharing",
+                        "Shared: OpenCL writes straight into OpenGL's texture.\nCopied: each frame goes "
+                        "through the computer's memory.",
+                        true)) {
   setSizeGripEnabled(false);
   time_->setMinimumWidth(fontMetrics().horizontalAdvance("t = 000000 ms") + 16);
   pause_.setSingleShot(true);
@@ -54,7 +57,8 @@ std::string StatusLine::pace() const {
   if (!state.playing) return "Paused";
   if (state.speed == 0) return "Playing";
   const bool giga = state.updatesPerSecond >= 1e9;
-  return fmt::format("{:.2g} × real time, {:.3g} {} updates/s", state.speed, state.updatesPerSecond / (giga ? 1e9 : 1e6), giga ? "G" : "M");
+  return fmt::format("{:.2g} × real time, {:.3g} {} updates/s", state.speed,
+                     state.updatesPerSecond / (giga ? 1e9 : 1e6), giga ? "G" : "M");
 }
 
 void StatusLine::refresh() {

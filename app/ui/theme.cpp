@@ -18,7 +18,8 @@ void applyTheme() {
   palette.setColor(QPalette::ToolTipBase, QColor(0x2d333e));
   palette.setColor(QPalette::Highlight, QColor(0x2f74c0));
   palette.setColor(QPalette::PlaceholderText, toQt(dimTextColour));
-  for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText, QPalette::HighlightedText}) {
+  for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText,
+                          QPalette::HighlightedText}) {
     palette.setColor(role, toQt(textColour));
     palette.setColor(QPalette::Disabled, role, QColor(0x6c7584));
   }

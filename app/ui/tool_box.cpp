@@ -12,14 +12,16 @@
 
 namespace rotorlab {
 
-ToolBox::ToolBox(Session& session, QMenu& menu) : QToolBar("Tools"), session_(&session), menu_(&menu), options_(new QWidget) {
+ToolBox::ToolBox(Session& session, QMenu& menu)
+    : QToolBar("Tools"), session_(&session), menu_(&menu), options_(new QWidget) {
   setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   auto* row = new QHBoxLayout(options_);
   row->setContentsMargins(10, 4, 10, 4);
   row->setSpacing(16);
   options_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   options_->setFixedHeight(fontMetrics().height() + 18);
-  connect(&session, &Session::opened, this, [this](const Opening& opening) { begin(opening.experiment.description()); });
+  connect(&session, &Session::opened, this,
+          [this](const Opening& opening) { begin(opening.experiment.description()); });
 }
 
 void ToolBox::begin(const Description& description) {
@@ -28,21 +30,24 @@ void ToolBox::begin(const Description& description) {
   description_ = description;
   delete owner_;
   owner_ = new QObject(this);
-  if (std::ranges::count(description.tools, chosen_, &ToolSpec::action) == 0) chosen_ = description.tools.at(0).action;
+  if (std::ranges::count(description.tools, chosen_, &ToolSpec::action) == 0)
+    chosen_ = description.tools.at(0).action;
 
   auto* group = new QActionGroup(owner_);
   for (const ToolSpec& tool : description.tools) {
-    QAction* action = makeAction(*group, {tool.action, tool.label, tool.help, tool.shortcut}, [this, name = tool.action] { choose(name); });
+    QAction* action = makeAction(*group, {tool.action, tool.label, tool.help, tool.shortcut},
+                                 [this, name = tool.action] { choose(name); });
     action->setCheckable(true);
     action->setChecked(tool.action == chosen_);
     addAction(action);
   }
   addSeparator()->setParent(owner_);
   for (const CommandSpec& command : description.commands) {
-    addAction(makeAction(*owner_, {command.name, command.label, command.help, command.shortcut}, [this, events = command.events] {
-      session_->post(events);
-      if (!session_->state().playing) session_->setPlaying(true);
-    }));
+    addAction(makeAction(*owner_, {command.name, command.label, command.help, command.shortcut},
+                         [this, events = command.events] {
+                           session_->post(events);
+                           if (!session_->state().playing) session_->setPlaying(true);
+                         }));
   }
   menu_->addActions(actions());
   choose(chosen_);
@@ -54,7 +59,8 @@ const ActionSpec& ToolBox::chosenAction() const {
 
 Value ToolBox::valueOf(const ParameterSpec& spec) const {
   const auto tool = values_.find(chosen_);
-  return tool != values_.end() && tool->second.contains(spec.key) ? tool->second.at(spec.key).value : spec.initial;
+  return tool != values_.end() && tool->second.contains(spec.key) ? tool->second.at(spec.key).value
+                                                                  : spec.initial;
 }
 
 void ToolBox::choose(const std::string& action) {

@@ -20,24 +20,38 @@ QString labelOf(double speed) {
 }  // namespace
 
 TransportBar::TransportBar(Session& session, QMenu& menu)
-    : QToolBar("Transport"), session_(&session), speed_(new QComboBox), playIcon_(icon("play")), pauseIcon_(icon("pause")) {
-  play_ = makeAction(*this, {"play", "Play", "Play or pause.", "Space"}, [this] { session_->setPlaying(!session_->state().playing); });
-  step_ = makeAction(*this, {"step", "Step", "Pause, and go one step forward.", "."}, [this] { session_->step(); });
-  addActions({makeAction(*this, {"reset", "Reset", "Start the scenario again, without your clicks. The sliders stay.", "R"},
-                         [this] { session_->reset(); }),
-              play_, step_,
-              makeAction(*this, {"replay", "Replay", "Play the run again up to now, with everything that you did.", "Shift+R"},
-                         [this] { session_->replay(); })});
+    : QToolBar("Transport"),
+      session_(&session),
+      speed_(new QComboBox),
+      playIcon_(icon("play")),
+      pauseIcon_(icon("pause")) {
+  play_ = makeAction(*this, {"play", "Play", "Play or pause.", "Space"},
+                     [this] { session_->setPlaying(!session_->state().playing); });
+  step_ = makeAction(*this, {"step", "Step", "Pause, and go one step forward.", "."},
+                     [this] { session_->step(); });
+  addActions(
+      {makeAction(*this,
+                  {"reset", "Reset", "Start the scenario again, without your clicks. The sliders stay.", "R"},
+                  [this] { session_->reset(); }),
+       play_, step_,
+       makeAction(
+           *this,
+           {"replay", "Replay", "Play the run again up to now, with everything that you did.", "Shift+R"},
+           [this] { session_->replay(); })});
   menu.addActions(actions());
   menu.addSeparator();
-  menu.addAction(makeAction(*this, {"slower", "Slower", "", "["}, [this] { chooseSpeed(speed_->currentIndex() - 1); }));
-  menu.addAction(makeAction(*this, {"faster", "Faster", "", "]"}, [this] { chooseSpeed(speed_->currentIndex() + 1); }));
+  menu.addAction(
+      makeAction(*this, {"slower", "Slower", "", "["}, [this] { chooseSpeed(speed_->currentIndex() - 1); }));
+  menu.addAction(
+      makeAction(*this, {"faster", "Faster", "", "]"}, [this] { chooseSpeed(speed_->currentIndex() + 1); }));
 
   speed_->setAccessibleName("Speed");
   speed_->setFocusPolicy(Qt::TabFocus);
   speed_->setMaxVisibleItems(20);
-  speed_->setToolTip(tooltip("Speed: simulated time over real time, if the device can keep up.", "Keys: [ and ]"));
-  for (const double speed : {0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, View::flatOut}) speed_->addItem(labelOf(speed), speed);
+  speed_->setToolTip(
+      tooltip("Speed: simulated time over real time, if the device can keep up.", "Keys: [ and ]"));
+  for (const double speed : {0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, View::flatOut})
+    speed_->addItem(labelOf(speed), speed);
   addWidget(speed_);
   connect(speed_, &QComboBox::activated, this, &TransportBar::chooseSpeed);
   connect(&session, &Session::viewChanged, this, [this](const View& view) { showSpeed(view.speed); });

@@ -32,7 +32,8 @@ ValueEditor::ValueEditor(ParameterSpec spec, const Value& value, Layout layout) 
     spec_.sliderMaximum = spec_.maximum;
   }
   setObjectName(qt(spec_.key));
-  setToolTip(tooltip(spec_.help, spec_.choices.empty() ? spec_.key + ": " + describeRange(spec_) : spec_.key));
+  setToolTip(
+      tooltip(spec_.help, spec_.choices.empty() ? spec_.key + ": " + describeRange(spec_) : spec_.key));
   const bool stacked = layout == Layout::Stacked;
   auto* grid = new QGridLayout(this);
   grid->setContentsMargins(0, 0, 0, 0);
@@ -71,13 +72,14 @@ void ValueEditor::makeList() {
   list_ = new QComboBox;
   list_->setFocusPolicy(Qt::TabFocus);
   for (const std::string& choice : spec_.choices) list_->addItem(qt(choice));
-  connect(list_, &QComboBox::textActivated, this, [this](const QString& text) { emit edited(text.toStdString()); });
+  connect(list_, &QComboBox::textActivated, this,
+          [this](const QString& text) { emit edited(text.toStdString()); });
 }
 
 void ValueEditor::makeNumber() {
   number_ = new QLineEdit;
   number_->setAlignment(Qt::AlignRight);
-  number_->setFixedWidth(fontMetrics().horizontalAdvance("0.000000"));
+  number_->setFixedWidth(fontMetrics().horizontalAdvance("0.0000000"));
   connect(number_, &QLineEdit::editingFinished, this, [this] {
     if (!number_->isModified()) return;
     number_->setModified(false);
@@ -103,8 +105,10 @@ void ValueEditor::makeSlider() {
 double ValueEditor::valueAt(int position) const {
   const double span = spec_.sliderMaximum - spec_.sliderMinimum;
   const double grain = std::pow(10.0, std::floor(std::log10(span / 50)));
-  const double rounded = std::round((spec_.sliderMinimum + span * position / sliderPositions) / grain) * grain + 0.0;
-  return std::clamp(parseNumber(fmt::format("{:g}", rounded)).value_or(rounded), spec_.minimum, spec_.maximum);
+  const double rounded =
+      std::round((spec_.sliderMinimum + span * position / sliderPositions) / grain) * grain + 0.0;
+  return std::clamp(parseNumber(fmt::format("{:g}", rounded)).value_or(rounded), spec_.minimum,
+                    spec_.maximum);
 }
 
 void ValueEditor::showValue(const Value& value) {
@@ -116,7 +120,7 @@ void ValueEditor::showValue(const Value& value) {
   }
   if (number_->isModified() || (slider_ != nullptr && slider_->isSliderDown())) return;
   const double number = std::get<double>(value);
-  const QString text = qt(fmt::format("{:.5g}", number));
+  const QString text = qt(fmt::format("{:.7g}", number));
   if (number_->text() != text) number_->setText(text);
   if (slider_ == nullptr || valueAt(slider_->value()) == number) return;
   const QSignalBlocker quiet(slider_);
@@ -124,8 +128,12 @@ void ValueEditor::showValue(const Value& value) {
   slider_->setValue(static_cast<int>(std::lround(std::clamp(share, 0.0, 1.0) * sliderPositions)));
 }
 
-/// The wheel scrolls the panel, and never changes a value in passing.
-bool ValueEditor::eventFilter(QObject* /*watched*/, QEvent* event) {
+bool ValueEditor::eventFilter(QObject* watched, QEvent* event) {
+  // Queued, or the click that gives the focus would undo it.
+  if (watched == number_ && event->type() == QEvent::FocusIn) {
+    QMetaObject::invokeMethod(number_, &QLineEdit::selectAll, Qt::QueuedConnection);
+  }
+  // The wheel scrolls the panel, and never changes a value in passing.
   if (event->type() != QEvent::Wheel) return false;
   event->ignore();
   return true;

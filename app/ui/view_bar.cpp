@@ -16,7 +16,8 @@ constexpr QSize swatchSize(32, 12);
 QIcon swatchOf(const std::string& name) {
   const std::vector<Colour> colours = colourMap(name);
   QImage strip(static_cast<int>(colours.size()), 1, QImage::Format_RGB32);
-  for (int x = 0; x < strip.width(); ++x) strip.setPixelColor(x, 0, toQt(colours[static_cast<std::size_t>(x)]));
+  for (int x = 0; x < strip.width(); ++x)
+    strip.setPixelColor(x, 0, toQt(colours[static_cast<std::size_t>(x)]));
   return QPixmap::fromImage(strip.scaled(swatchSize * 2));
 }
 
@@ -26,18 +27,21 @@ ViewBar::ViewBar(Session& session, SceneView& scene, QMenu& menu) : QToolBar("Vi
   fields_ = addList("Field", "The variable that is drawn.");
   fields_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   fields_->setMinimumContentsLength(14);
-  colours_ = addList("Colours", "The colour map. In ember, ocean and grey, lightness rises evenly with the value.");
+  colours_ =
+      addList("Colours", "The colour map. In ember, ocean and grey, lightness rises evenly with the value.");
   colours_->setIconSize(swatchSize);
   for (const std::string& name : colourMapNames()) colours_->addItem(swatchOf(name), qt(name));
 
-  QAction* fit = makeAction(*this, {"fit", "Whole Field", "Show the whole field. The wheel zooms, and the right button pans.", "0"},
-                            [&scene] { scene.zoomBy(0); });
+  QAction* fit = makeAction(
+      *this, {"fit", "Whole Field", "Show the whole field. The wheel zooms, and the right button pans.", "0"},
+      [&scene] { scene.zoomBy(0); });
   QAction* marks = makeAction(*this, {"marks", "Tips and Markers", "", "M"},
                               [this] { change([](View& view) { view.showsMarks = !view.showsMarks; }); });
   marks->setCheckable(true);
   addAction(fit);
   menu.addActions({makeAction(*this, {"zoom-in", "Zoom In", "", "+"}, [&scene] { scene.zoomBy(1.5); }),
-                   makeAction(*this, {"zoom-out", "Zoom Out", "", "-"}, [&scene] { scene.zoomBy(1 / 1.5); }), fit, marks});
+                   makeAction(*this, {"zoom-out", "Zoom Out", "", "-"}, [&scene] { scene.zoomBy(1 / 1.5); }),
+                   fit, marks});
 
   connect(fields_, &QComboBox::activated, this,
           [this](int index) { change([&](View& view) { view.field = static_cast<std::size_t>(index); }); });

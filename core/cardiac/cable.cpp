@@ -13,7 +13,8 @@ class Cable {
  public:
   static constexpr double length = 16;
 
-  Cable(const CellProgram& program, std::span<const double> constants, const std::vector<double>& start, const CablePlan& plan)
+  Cable(const CellProgram& program, std::span<const double> constants, const std::vector<double>& start,
+        const CablePlan& plan)
       : nodes_(static_cast<std::size_t>(length / plan.spacing)),
         coupling_(CablePlan::diffusion * plan.step / (plan.spacing * plan.spacing)),
         scale_(program.potential),
@@ -33,9 +34,11 @@ class Cable {
   }
 
   void advance() {
-    for (std::size_t i = 0; i < states_.size(); ++i) std::ranges::copy(states_[i], evaluator_.input(Op::State, i).begin());
+    for (std::size_t i = 0; i < states_.size(); ++i)
+      std::ranges::copy(states_[i], evaluator_.input(Op::State, i).begin());
     evaluator_.run();
-    for (std::size_t i = 0; i < states_.size(); ++i) std::ranges::copy(evaluator_.output(i), states_[i].begin());
+    for (std::size_t i = 0; i < states_.size(); ++i)
+      std::ranges::copy(evaluator_.output(i), states_[i].begin());
     const std::span<const double> v = evaluator_.input(Op::State, 0);
     for (std::size_t node = 0; node + 1 < nodes_; ++node) {
       const double flux = coupling_ * (v[node + 1] - v[node]);
@@ -89,7 +92,8 @@ std::optional<TravellingBeat> paceCable(const CellProgram& program, std::span<co
     sinceEarly = earlyBefore < excitedAt && cable.millivolts(early) >= excitedAt ? 0 : sinceEarly + interval;
 
     if (travelling && watchedBefore < excitedAt && cable.millivolts(watched) >= excitedAt) {
-      const double speed = static_cast<double>(watched - early) * plan.spacing / std::max(sinceEarly, interval);
+      const double speed =
+          static_cast<double>(watched - early) * plan.spacing / std::max(sinceEarly, interval);
       if (++wavesInARow == wavesToSettle) return TravellingBeat{std::move(beat), speed};
       beat.states.clear();
       travelling = false;

@@ -8,9 +8,11 @@
 namespace rotorlab {
 
 std::vector<Stimulus> Electrodes::activeAt(Tick tick) {
-  std::erase_if(stimuli_, [&](const Stimulus& stimulus) { return stimulus.period == 0 && !stimulus.isOn(tick); });
+  std::erase_if(stimuli_,
+                [&](const Stimulus& stimulus) { return stimulus.period == 0 && !stimulus.isOn(tick); });
   std::vector<Stimulus> active;
-  std::ranges::copy_if(stimuli_, std::back_inserter(active), [&](const Stimulus& stimulus) { return stimulus.isOn(tick); });
+  std::ranges::copy_if(stimuli_, std::back_inserter(active),
+                       [&](const Stimulus& stimulus) { return stimulus.isOn(tick); });
   return active;
 }
 
@@ -24,7 +26,9 @@ bool Electrodes::addProbe(NodeIndex node) {
 }
 
 void Electrodes::erase(const Region& region) {
-  std::erase_if(stimuli_, [&](const Stimulus& stimulus) { return stimulus.period > 0 && region.contains(stimulus.region.from); });
+  std::erase_if(stimuli_, [&](const Stimulus& stimulus) {
+    return stimulus.period > 0 && region.contains(stimulus.region.from);
+  });
   for (std::optional<NodeIndex>& probe : probes_) {
     if (probe && region.contains(*probe)) probe.reset();
   }
@@ -34,13 +38,16 @@ void Electrodes::drawInto(Overlay& overlay, const Grid& grid, const Clock& clock
   const auto positionOf = [&](NodeIndex node) { return Point{node.x * grid.spacing, node.y * grid.spacing}; };
   for (const Stimulus& stimulus : stimuli_) {
     if (stimulus.radius == 0 || (stimulus.period == 0 && !stimulus.isOn(tick))) continue;
-    overlay.markers.push_back({Marker::Shape::Ring, positionOf(stimulus.region.to), stimulus.radius, neutralColour,
-                               stimulus.period > 0 ? fmt::format("every {} ms", clock.timeAt(stimulus.period)) : ""});
+    overlay.markers.push_back(
+        {Marker::Shape::Ring, positionOf(stimulus.region.to), stimulus.radius, neutralColour,
+         stimulus.period > 0 ? fmt::format("every {} ms", clock.timeAt(stimulus.period)) : ""});
   }
   int number = 0;
   for (const std::optional<NodeIndex>& probe : probes_) {
     ++number;
-    if (probe) overlay.markers.push_back({Marker::Shape::Target, positionOf(*probe), 0, number, std::to_string(number)});
+    if (probe)
+      overlay.markers.push_back(
+          {Marker::Shape::Target, positionOf(*probe), 0, number, std::to_string(number)});
   }
 }
 

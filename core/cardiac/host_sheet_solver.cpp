@@ -79,10 +79,12 @@ class HostSheetSolver final : public SheetSolver {
         const bool sane = std::abs(potential_.toMillivolts(v[node])) < blowUpMillivolts;
         if (!sane && !seen.blownUp) seen.blownUp = {x, y};
         if ((links_[node] & link::northEast) == 0) continue;
-        if (const auto tip = tipInSquare(x, y, corners(v, x, y), corners(lag, x, y))) seen.tips.push_back(*tip);
+        if (const auto tip = tipInSquare(x, y, corners(v, x, y), corners(lag, x, y)))
+          seen.tips.push_back(*tip);
       }
     }
-    for (std::size_t node = 0; node < v.size(); ++node) lag[node] += settings_.lagWeight * (v[node] - lag[node]);
+    for (std::size_t node = 0; node < v.size(); ++node)
+      lag[node] += settings_.lagWeight * (v[node] - lag[node]);
     observations_.push_back(std::move(seen));
   }
 
@@ -91,7 +93,8 @@ class HostSheetSolver final : public SheetSolver {
   std::shared_ptr<const Field> field(std::size_t state, double offset, double factor) override {
     std::vector<float> values(grid_.nodeCount());
     for (std::size_t node = 0; node < values.size(); ++node) {
-      values[node] = isTissue(node) ? static_cast<float>(offset + factor * states_[state][node]) : std::nanf("");
+      values[node] =
+          isTissue(node) ? static_cast<float>(offset + factor * states_[state][node]) : std::nanf("");
     }
     return std::make_shared<HostField>(std::move(values));
   }
@@ -115,7 +118,8 @@ class HostSheetSolver final : public SheetSolver {
     std::ranges::transform(std::span(links_).subspan(first, count), cell.input(Op::Open).begin(),
                            [](std::uint8_t links) { return (links & link::blocked) != 0 ? 0.0 : 1.0; });
     cell.run();
-    for (std::size_t i = 0; i < count; ++i) nextPotential_[first + i] = cell.output(0)[i] + diffusion(first + i);
+    for (std::size_t i = 0; i < count; ++i)
+      nextPotential_[first + i] = cell.output(0)[i] + diffusion(first + i);
     for (std::size_t state = 1; state < cellStates; ++state) {
       std::copy_n(cell.output(state).begin(), count, &states_[state][first]);
     }
@@ -129,7 +133,8 @@ class HostSheetSolver final : public SheetSolver {
     for (const auto [bit, x, y] : squaresAroundANode) {
       if ((links_[node] & bit) == 0) continue;
       const int row = y * grid_.nx;
-      flux += settings_.xx * (v[x] - *v) + settings_.yy * (v[row] - *v) + x * y * settings_.xy * (v[row + x] - *v);
+      flux += settings_.xx * (v[x] - *v) + settings_.yy * (v[row] - *v) +
+              x * y * settings_.xy * (v[row + x] - *v);
     }
     const int squares = std::popcount<unsigned>(links_[node] & link::squares);
     return squares == 0 ? 0 : 2 * flux / squares;

@@ -30,16 +30,19 @@ void writeSpiral(const SheetProblem& problem, const Parameters& parameters, Shee
   for (int j = 0; j < grid.ny; ++j) {
     for (int i = 0; i < grid.nx; ++i) {
       const double phase = phaseAt(i, j);
-      sampleOf[grid.nodeAt(i, j)] = static_cast<std::uint32_t>(std::min((phase - std::floor(phase)) * samples, samples - 1));
+      sampleOf[grid.nodeAt(i, j)] =
+          static_cast<std::uint32_t>(std::min((phase - std::floor(phase)) * samples, samples - 1));
     }
   }
 
   std::vector<double> values(grid.nodeCount());
   for (std::size_t state = 0; state < model.states.size(); ++state) {
-    std::ranges::transform(sampleOf, values.begin(), [&](std::size_t sample) { return beat.states[sample][state]; });
+    std::ranges::transform(sampleOf, values.begin(),
+                           [&](std::size_t sample) { return beat.states[sample][state]; });
     solver.writeState(state, values);
   }
-  const auto lag = static_cast<std::size_t>(std::min(parameters.number("tips.lag") / beat.interval, samples / 4));
+  const auto lag =
+      static_cast<std::size_t>(std::min(parameters.number("tips.lag") / beat.interval, samples / 4));
   std::ranges::transform(sampleOf, values.begin(), [&](std::size_t sample) {
     return beat.states[(sample + beat.states.size() - lag) % beat.states.size()][0];
   });
@@ -54,13 +57,15 @@ void writeWangBars(const SheetProblem& problem, SheetSolver& solver, TissueMask&
   const auto lastColumn = [&](double share) { return std::max(0, static_cast<int>(share * grid.nx) - 1); };
   const auto rows = [&](double share) { return static_cast<int>(std::lround(share * grid.ny)); };
   const Region excited = Region::box({0, std::max(0, middle - rows(0.025))}, {lastColumn(0.85), middle});
-  mask.mark(Region::box({0, middle + 1}, {lastColumn(0.925), std::min(grid.ny - 1, middle + 1 + rows(0.045))}),
-            link::blocked, true);
+  mask.mark(
+      Region::box({0, middle + 1}, {lastColumn(0.925), std::min(grid.ny - 1, middle + 1 + rows(0.045))}),
+      link::blocked, true);
 
   writeRest(problem, solver);
   for (std::size_t state = 0; state < model.states.size(); ++state) {
     const CellVariable& variable = model.states[state];
-    const double value = state == 0 ? model.potential.fromMillivolts(-20) : variable.annotations.number("excited", variable.value);
+    const double value = state == 0 ? model.potential.fromMillivolts(-20)
+                                    : variable.annotations.number("excited", variable.value);
     std::vector<double> values(grid.nodeCount(), variable.value);
     excited.forEachNode(grid, [&](std::size_t node) { values[node] = value; });
     solver.writeState(state, values);
@@ -76,7 +81,8 @@ void writeRest(const SheetProblem& problem, SheetSolver& solver) {
   }
 }
 
-void writeStart(const SheetProblem& problem, const Parameters& parameters, SheetSolver& solver, TissueMask& mask) {
+void writeStart(const SheetProblem& problem, const Parameters& parameters, SheetSolver& solver,
+                TissueMask& mask) {
   const std::string& start = parameters.text("tissue.start");
   if (start == "spiral") {
     writeSpiral(problem, parameters, solver);

@@ -9,6 +9,7 @@ namespace rotorlab {
 void writeRest(const SheetProblem& problem, SheetSolver& solver);
 
 /// Sets the sheet up as tissue.start says. Throws RunError if the cell cannot beat a spiral's rhythm.
-void writeStart(const SheetProblem& problem, const Parameters& parameters, SheetSolver& solver, TissueMask& mask);
+void writeStart(const SheetProblem& problem, const Parameters& parameters, SheetSolver& solver,
+                TissueMask& mask);
 
 }  // namespace rotorlab

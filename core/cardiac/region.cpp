@@ -23,11 +23,12 @@ Region Region::stroke(const Grid& grid, Point from, Point to, double radius) {
   const NodeIndex b = nearestNode(grid, to);
   const double nodes = std::min<double>(radius / grid.spacing, grid.nx + grid.ny);
   const int reach = static_cast<int>(nodes) + 1;
-  return {{std::max(std::min(a.x, b.x) - reach, 0), std::max(std::min(a.y, b.y) - reach, 0)},
-          {std::min(std::max(a.x, b.x) + reach, grid.nx - 1), std::min(std::max(a.y, b.y) + reach, grid.ny - 1)},
-          a,
-          b,
-          static_cast<int>(nodes * nodes + 1e-6)};
+  return {
+      {std::max(std::min(a.x, b.x) - reach, 0), std::max(std::min(a.y, b.y) - reach, 0)},
+      {std::min(std::max(a.x, b.x) + reach, grid.nx - 1), std::min(std::max(a.y, b.y) + reach, grid.ny - 1)},
+      a,
+      b,
+      static_cast<int>(nodes * nodes + 1e-6)};
 }
 
 bool Region::reaches(int x, int y) const {
@@ -45,7 +46,8 @@ bool Region::reaches(int x, int y) const {
 }
 
 bool Region::contains(NodeIndex node) const {
-  return node.x >= low.x && node.x <= high.x && node.y >= low.y && node.y <= high.y && reaches(node.x, node.y);
+  return node.x >= low.x && node.x <= high.x && node.y >= low.y && node.y <= high.y &&
+         reaches(node.x, node.y);
 }
 
 }  // namespace rotorlab

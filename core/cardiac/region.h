@@ -17,7 +17,7 @@ NodeIndex nearestNode(const Grid& grid, Point point);
 /// A set of nodes, in whole numbers so that the host and every device agree on its edge: those of
 /// a box that lie within a distance of a line segment.
 struct Region {
-  NodeIndex low;   ///< The box, with both corners included.
+  NodeIndex low;  ///< The box, with both corners included.
   NodeIndex high;
   NodeIndex from;  ///< The segment.
   NodeIndex to;

@@ -19,7 +19,8 @@ std::string nameOfState(std::size_t index) {
 
 }  // namespace
 
-Sheet::Sheet(std::shared_ptr<const SheetProblem> problem, const Parameters& parameters, std::unique_ptr<SheetSolver> solver)
+Sheet::Sheet(std::shared_ptr<const SheetProblem> problem, const Parameters& parameters,
+             std::unique_ptr<SheetSolver> solver)
     : problem_(std::move(problem)), solver_(std::move(solver)), mask_(grid()) {
   update(parameters);
   writeStart(*problem_, parameters, *solver_, mask_);
@@ -53,8 +54,10 @@ void Sheet::chooseStep(const Parameters& parameters) {
   const int steps = std::max(wanted, stepsFor(stableStep(parameters, stiffness_)));
   settings_.step = clock().timeAt(1) / steps;
   if (stepsPerTick_ != 0 && steps != stepsPerTick_) {
-    notices_.push_back(steps > wanted ? fmt::format("The time step is shortened to {:.3g} ms to keep the run stable.", settings_.step)
-                                      : fmt::format("The time step is back at {:.3g} ms.", settings_.step));
+    notices_.push_back(
+        steps > wanted
+            ? fmt::format("The time step is shortened to {:.3g} ms to keep the run stable.", settings_.step)
+            : fmt::format("The time step is back at {:.3g} ms.", settings_.step));
   }
   stepsPerTick_ = steps;
 }
@@ -76,7 +79,8 @@ void Sheet::sendLayout() {
   solver_->setLinks(mask_.links());
   std::array<NodeIndex, SheetSolver::sampleCount> nodes;
   nodes[0] = mask_.nearestTissue({(grid().nx - 1) / 2, (grid().ny - 1) / 2});
-  std::ranges::transform(electrodes_.probes(), nodes.begin() + 1, [](const auto& probe) { return probe.value_or(NodeIndex()); });
+  std::ranges::transform(electrodes_.probes(), nodes.begin() + 1,
+                         [](const auto& probe) { return probe.value_or(NodeIndex()); });
   solver_->setSampledNodes(nodes);
 }
 
@@ -115,9 +119,10 @@ void Sheet::stepThrough(Tick tick) {
 void Sheet::record(const Observation& observation, Series& series) {
   const double time = clock().timeAt(tick_);
   if (const auto node = observation.blownUp) {
-    throw RunError(fmt::format("The run blew up at {} ms near ({:.4g}, {:.4g}) mm. Check the cell's constants, or try a "
-                               "shorter solver.dt than {:.3g} ms.",
-                               time, node->x * grid().spacing, node->y * grid().spacing, settings_.step));
+    throw RunError(
+        fmt::format("The run blew up at {} ms near ({:.4g}, {:.4g}) mm. Check the cell's constants, or try a "
+                    "shorter solver.dt than {:.3g} ms.",
+                    time, node->x * grid().spacing, node->y * grid().spacing, settings_.step));
   }
   if (observation.tooManyTips && !std::exchange(toldOfTooManyTips_, true)) {
     notices_.emplace_back("There are too many tips to count. The grid may be too coarse for these waves.");
@@ -126,7 +131,8 @@ void Sheet::record(const Observation& observation, Series& series) {
   std::vector<double> row = {time, potential().toMillivolts(observation.potentials[0]),
                              observation.tooManyTips ? std::nan("") : tracker_.count()};
   for (std::size_t probe = 0; probe < Electrodes::probeCount; ++probe) {
-    row.push_back(electrodes_.probes()[probe] ? potential().toMillivolts(observation.potentials[probe + 1]) : std::nan(""));
+    row.push_back(electrodes_.probes()[probe] ? potential().toMillivolts(observation.potentials[probe + 1])
+                                              : std::nan(""));
   }
   series.addRow(row);
 }
@@ -134,7 +140,8 @@ void Sheet::record(const Observation& observation, Series& series) {
 Region Sheet::regionOf(const Event& event) const {
   if (event.arguments.contains("left")) {
     const auto corner = [&](double x, double y) {
-      return nearestNode(grid(), {x * (grid().nx - 1) * grid().spacing, y * (grid().ny - 1) * grid().spacing});
+      return nearestNode(grid(),
+                         {x * (grid().nx - 1) * grid().spacing, y * (grid().ny - 1) * grid().spacing});
     };
     const auto [left, right] = std::minmax({event.number("left"), event.number("right")});
     const auto [bottom, top] = std::minmax({event.number("bottom"), event.number("top")});
@@ -162,11 +169,13 @@ void Sheet::apply(const Event& event) {
     return;
   }
   const Region region = regionOf(event);
-  if (event.action == "obstacle" || event.action == "erase") mask_.mark(region, link::obstacle, event.action == "obstacle");
+  if (event.action == "obstacle" || event.action == "erase")
+    mask_.mark(region, link::obstacle, event.action == "obstacle");
   if (event.action == "erase") electrodes_.erase(region);
   if (event.action == "unblock" || event.action == "rest") mask_.mark(region, link::blocked, false);
   if (event.action == "probe" && !electrodes_.addProbe(region.from)) {
-    notices_.push_back(fmt::format("All {} probes are in use. Erase one to place another.", Electrodes::probeCount));
+    notices_.push_back(
+        fmt::format("All {} probes are in use. Erase one to place another.", Electrodes::probeCount));
   }
   if (event.action == "rest") {
     writeRest(*problem_, *solver_);

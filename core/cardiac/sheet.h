@@ -11,7 +11,8 @@ namespace rotorlab {
 /// observations into samples and tips.
 class Sheet final : public Simulation {
  public:
-  Sheet(std::shared_ptr<const SheetProblem> problem, const Parameters& parameters, std::unique_ptr<SheetSolver> solver);
+  Sheet(std::shared_ptr<const SheetProblem> problem, const Parameters& parameters,
+        std::unique_ptr<SheetSolver> solver);
 
   void sampleStart(Series& series) override;
   void advance(Tick ticks, Series& series) override;

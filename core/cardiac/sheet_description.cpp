@@ -42,8 +42,9 @@ std::vector<FieldInfo> fieldsOf(const CellModel& model, const Beat& beat) {
       fields.push_back(withRange({"Vm", "Membrane potential", "mV"}, model.potential.toMillivolts(lowest),
                                  std::max(0.0, model.potential.toMillivolts(highest))));
     } else {
-      fields.push_back(withRange({state.name, state.annotations.text("title", state.name), state.unit == "1" ? "" : state.unit},
-                                 lowest, highest));
+      fields.push_back(withRange(
+          {state.name, state.annotations.text("title", state.name), state.unit == "1" ? "" : state.unit},
+          lowest, highest));
     }
   }
   return fields;
@@ -51,8 +52,9 @@ std::vector<FieldInfo> fieldsOf(const CellModel& model, const Beat& beat) {
 
 std::vector<ColumnInfo> columns() {
   const std::string potential = "Vm (mV)";
-  std::vector<ColumnInfo> result = {
-      {"time_ms", "Time"}, {centreColumn, "Centre", potential, 0}, {"tips", "Tips", "Tips", neutralColour, true}};
+  std::vector<ColumnInfo> result = {{"time_ms", "Time"},
+                                    {centreColumn, "Centre", potential, 0},
+                                    {"tips", "Tips", "Tips", neutralColour, true}};
   for (int probe = 1; probe <= static_cast<int>(Electrodes::probeCount); ++probe) {
     result.push_back({fmt::format("Vm_probe{}_mV", probe), fmt::format("Probe {}", probe), potential, probe});
   }
@@ -61,29 +63,47 @@ std::vector<ColumnInfo> columns() {
 
 Specs pointOn(const Grid& grid, const std::string& suffix) {
   const auto coordinate = [&](const std::string& axis, int nodes, const char* edge) {
-    return ParameterSpec{.key = axis + suffix, .label = axis + suffix, .unit = "mm", .minimum = 0,
-                         .maximum = truncateToDigits((nodes + 0.5) * grid.spacing, 8),
-                         .help = suffix.empty() ? fmt::format("From the {} edge.", edge) : "The other end of a stroke.",
-                         .required = suffix.empty(),
- .sameAs = suffix.empty() ? std::nullopt : std::optional(axis)};
+    return ParameterSpec{
+        .key = axis + suffix,
+        .label = axis + suffix,
+        .unit = "mm",
+        .minimum = 0,
+        .maximum = truncateToDigits((nodes + 0.5) * grid.spacing, 8),
+        .help = suffix.empty() ? fmt::format("From the {} edge.", edge) : "The other end of a stroke.",
+        .required = suffix.empty(),
+        .sameAs = suffix.empty() ? std::nullopt : std::optional(axis)};
   };
   return {coordinate("x", grid.nx, "left"), coordinate("y", grid.ny, "bottom")};
 }
 
 Specs brush(const Grid& grid, double share) {
   const double side = std::max(grid.nx, grid.ny) * grid.spacing;
-  return {{.key = "radius", .label = "Radius", .unit = "mm",
-           .initial = truncateToDigits(std::max(side * share, 2 * grid.spacing), 1), .minimum = 0, .maximum = 10'000,
-           .help = "The radius of the brush.", .live = true,
-           .sliderMinimum = truncateToDigits(2 * grid.spacing, 1), .sliderMaximum = std::ceil(side / 5)}};
+  return {{.key = "radius",
+           .label = "Radius",
+           .unit = "mm",
+           .initial = truncateToDigits(std::max(side * share, 2 * grid.spacing), 1),
+           .minimum = 0,
+           .maximum = 10'000,
+           .help = "The radius of the brush.",
+           .live = true,
+           .sliderMinimum = truncateToDigits(2 * grid.spacing, 1),
+           .sliderMaximum = std::ceil(side / 5)}};
 }
 
 Specs current(double strength, double duration, double ceiling) {
-  return {{.key = "strength", .label = "Strength", .unit = "mV/ms", .initial = strength, .minimum = 0, .maximum = 10'000,
-           .help = "The stimulus current over the membrane's capacitance: 1 mV/ms is 1 µA/µF.", .live = true,
-           .sliderMinimum = 1, .sliderMaximum = 100},
+  return {{.key = "strength",
+           .label = "Strength",
+           .unit = "mV/ms",
+           .initial = strength,
+           .minimum = 0,
+           .maximum = 10'000,
+           .help = "The stimulus current over the membrane's capacitance: 1 mV/ms is 1 µA/µF.",
+           .live = true,
+           .sliderMinimum = 1,
+           .sliderMaximum = 100},
           {"duration", "Duration", "ms", duration, 0.01, 10'000, "Rounded to whole ticks."},
-          {"ceiling", "Ceiling", "mV", ceiling, -100, 100, "The stimulus does not push the potential above this."}};
+          {"ceiling", "Ceiling", "mV", ceiling, -100, 100,
+           "The stimulus does not push the potential above this."}};
 }
 
 std::vector<ActionSpec> actionsOn(const Grid& grid, const CellModel& model) {
@@ -93,15 +113,22 @@ std::vector<ActionSpec> actionsOn(const Grid& grid, const CellModel& model) {
     return ParameterSpec{key, key, "", initial, 0, 1, "An edge of the box, as a share of the sheet."};
   };
   const Specs box = {share("left", 0), share("right", 1), share("bottom", 0), share("top", 1)};
-  const Specs period = {{.key = "period", .label = "Period", .unit = "ms",
-                         .initial = std::clamp(model.annotations.number("pacing_period", 500), 1.0, 100'000.0),
-                         .minimum = 1, .maximum = 100'000,
-                         .help = "The time from one beat of the pacemaker to the next.", .live = true,
-                         .sliderMinimum = 50, .sliderMaximum = 1000}};
+  const Specs period = {
+      {.key = "period",
+       .label = "Period",
+       .unit = "ms",
+       .initial = std::clamp(model.annotations.number("pacing_period", 500), 1.0, 100'000.0),
+       .minimum = 1,
+       .maximum = 100'000,
+       .help = "The time from one beat of the pacemaker to the next.",
+       .live = true,
+       .sliderMinimum = 50,
+       .sliderMaximum = 1000}};
   return {{"stimulate", "Stimulates a disc or a stroke.", stroke + brush(grid, 0.035) + current(50, 2, 0)},
           {"stimulate-box", "Stimulates a rectangle.", box + current(1000, 1, 0)},
           {"shock", "Stimulates the whole sheet.", current(1000, 30, 10)},
-          {"pacemaker", "Stimulates a disc again and again.", point + brush(grid, 0.025) + current(50, 2, 0) + period},
+          {"pacemaker", "Stimulates a disc again and again.",
+           point + brush(grid, 0.025) + current(50, 2, 0) + period},
           {"obstacle", "Makes a disc or a stroke non-conducting.", stroke + brush(grid, 0.025)},
           {"erase", "Removes obstacles, pacemakers and probes.", stroke + brush(grid, 0.045)},
           {"probe", "Records the potential at a node.", point},
@@ -111,16 +138,24 @@ std::vector<ActionSpec> actionsOn(const Grid& grid, const CellModel& model) {
 
 std::vector<CommandSpec> commandsOn(const Grid& grid, const CellModel& model) {
   const double strip = std::min(1.0, std::max(2.0 / grid.spacing, 5.0) / grid.nx);
+  constexpr double intoTheWave = 0.6;  // Past the centre, so that S2 ends in tissue that cannot yet conduct.
   const Condition waveBack{centreColumn, model.annotations.number("s2_level", -70)};
   const double top = std::clamp(model.annotations.number("s2_top", 0.8), 0.0, 1.0);
-  return {{"s1s2", "S1-S2",
-           "Makes a spiral: a plane wave from the left edge of a resting sheet, then a second stimulus across its back.",
+  return {{"s1s2",
+           "S1-S2",
+           "Makes a spiral: a plane wave from the left edge of a resting sheet, then a second stimulus "
+           "across its back.",
            "S",
            {{.action = cancelAction},
             {.action = "rest"},
             {.action = "stimulate-box", .arguments = {{"right", {strip}}}},
-            {.action = "stimulate-box", .arguments = {{"right", {0.5}}, {"top", {top}}}, .condition = waveBack}}},
-          {"shock", "Shock", "Excites the whole sheet at once, as a defibrillator does.", "D",
+            {.action = "stimulate-box",
+             .arguments = {{"right", {intoTheWave}}, {"top", {top}}},
+             .condition = waveBack}}},
+          {"shock",
+           "Shock",
+           "Excites the whole sheet at once, as a defibrillator does.",
+           "D",
            {{.action = cancelAction}, {.action = "shock"}}}};
 }
 

@@ -24,24 +24,33 @@ using Candidate = std::tuple<double, std::size_t, std::size_t>;
 
 void TipTracker::add(Tick tick, std::vector<Tip> tips) {
   std::ranges::sort(tips, {}, [](const Tip& tip) { return std::tuple(tip.y, tip.x, tip.sense); });
-  const Tick born = tick == 0 ? -rules_.lifeToCount : tick;  // A spiral that a run starts with counts at once.
+  const Tick born =
+      tick == 0 ? -rules_.lifeToCount : tick;  // A spiral that a run starts with counts at once.
   std::vector<Track> found;
   found.reserve(tips.size());
   for (const Tip& tip : tips) {
-    found.push_back({{tip.x * rules_.spacing, tip.y * rules_.spacing}, tip.sense, static_cast<int>(found.size()), born, tick});
+    found.push_back({{tip.x * rules_.spacing, tip.y * rules_.spacing},
+                     tip.sense,
+                     static_cast<int>(found.size()),
+                     born,
+                     tick});
   }
   found = withoutClosePairs(std::move(found));
 
   link(found, tick, true, rules_.nearby);
   link(found, tick, true, rules_.farthest);
   link(found, tick, false, rules_.nearby);
-  std::erase_if(tracks_, [&](const Track& track) { return tick - track.seen > (counts(track) ? rules_.longestAbsence : 0); });
+  retireSucceeded(tick);
+  std::erase_if(tracks_, [&](const Track& track) {
+    return tick - track.seen > (counts(track) ? rules_.longestAbsence : 0);
+  });
   tracks_.insert(tracks_.end(), found.begin(), found.end());
 
   for (const Track& track : tracks_) {
     if (track.seen == tick && counts(track)) history_.push_back(track);
   }
-  while (!history_.empty() && (tick - history_.front().seen >= rules_.trailLength || history_.size() > mostTrailPoints)) {
+  while (!history_.empty() &&
+         (tick - history_.front().seen >= rules_.trailLength || history_.size() > mostTrailPoints)) {
     history_.pop_front();
   }
 }
@@ -49,7 +58,8 @@ void TipTracker::add(Tick tick, std::vector<Tip> tips) {
 std::vector<TipTracker::Track> TipTracker::withoutClosePairs(std::vector<Track> found) const {
   std::vector<Candidate> pairs;
   for (std::size_t a = 0; a < found.size(); ++a) {
-    for (std::size_t b = a + 1; b < found.size() && found[b].position.y - found[a].position.y < rules_.nearby; ++b) {
+    for (std::size_t b = a + 1; b < found.size() && found[b].position.y - found[a].position.y < rules_.nearby;
+         ++b) {
       const double apart = distance(found[a].position, found[b].position);
       if (found[a].sense != found[b].sense && apart < rules_.nearby) pairs.emplace_back(apart, a, b);
     }
@@ -82,6 +92,16 @@ void TipTracker::link(std::vector<Track>& found, Tick tick, bool counted, double
   std::erase_if(found, [](const Track& track) { return track.sense == 0; });
 }
 
+void TipTracker::retireSucceeded(Tick tick) {
+  for (const Track& successor : std::vector(tracks_)) {
+    if (successor.seen != tick || tick - successor.born != rules_.lifeToCount) continue;
+    const auto missing = std::ranges::find_if(tracks_, [&](const Track& track) {
+      return track.seen < tick && counts(track) && track.sense == successor.sense;
+    });
+    if (missing != tracks_.end()) tracks_.erase(missing);
+  }
+}
+
 void TipTracker::clear() {
   tracks_.clear();
   history_.clear();
@@ -100,7 +120,8 @@ void TipTracker::drawInto(Overlay& overlay) const {
   }
   for (auto& entry : trails) overlay.trails.push_back(std::move(entry.second));
   for (const Track& track : tracks_) {
-    if (counts(track)) overlay.markers.push_back({.position = track.position, .colour = colourOf(track.sense)});
+    if (counts(track))
+      overlay.markers.push_back({.position = track.position, .colour = colourOf(track.sense)});
   }
 }
 

@@ -45,6 +45,9 @@ class TipTracker {
   /// Moves tracks that were not seen at this tick to the nearest of `found`, and removes those.
   void link(std::vector<Track>& found, Tick tick, bool counted, double reach);
 
+  /// A tip that begins to count takes the place of one of its sense that has gone missing.
+  void retireSucceeded(Tick tick);
+
   Rules rules_;
   std::vector<Track> tracks_;
   std::deque<Track> history_;

@@ -8,7 +8,9 @@ namespace {
 /// The plane through four corner values, about the middle of the square.
 struct Plane {
   explicit Plane(const Corners& c)
-      : mean((c[0] + c[1] + c[2] + c[3]) / 4), x((c[1] + c[2] - c[0] - c[3]) / 2), y((c[2] + c[3] - c[0] - c[1]) / 2) {}
+      : mean((c[0] + c[1] + c[2] + c[3]) / 4),
+        x((c[1] + c[2] - c[0] - c[3]) / 2),
+        y((c[2] + c[3] - c[0] - c[1]) / 2) {}
 
   double mean;
   double x;
@@ -33,7 +35,8 @@ std::optional<Tip> tipInSquare(int x, int y, const Corners& now, const Corners& 
   const Plane b(lag);
   const double determinant = a.x * b.y - a.y * b.x;
   const auto position = [&](int node, double numerator) {
-    return static_cast<float>(node + 0.5 + (determinant == 0 ? 0 : std::clamp(numerator / determinant, -0.5, 0.5)));
+    return static_cast<float>(node + 0.5 +
+                              (determinant == 0 ? 0 : std::clamp(numerator / determinant, -0.5, 0.5)));
   };
   return Tip{position(x, a.y * b.mean - b.y * a.mean), position(y, b.x * a.mean - a.x * b.mean), winding};
 }

@@ -22,9 +22,9 @@ std::optional<Linear> combineLinear(Graph& graph, const Node& node, const std::a
       return Linear{graph.make(node.op, a.offset, b.offset), graph.make(node.op, a.slope, b.offset)};
     case Op::Select:
       if (!isFixed(a)) return std::nullopt;
-      return Linear{graph.make(node.op, a.offset, b.offset, c.offset), graph.make(node.op, a.offset, b.slope, c.slope)};
-    default:
-      return std::nullopt;
+      return Linear{graph.make(node.op, a.offset, b.offset, c.offset),
+                    graph.make(node.op, a.offset, b.slope, c.slope)};
+    default: return std::nullopt;
   }
 }
 
@@ -73,7 +73,8 @@ class Regrouper {
     const Expr exponent = exponentIfExpMinusOne(node);
     const auto line = asLinear(graph_, exponent == noExpr ? expr : exponent, potential_);
     if (line && !graph_.is(line->slope, 0)) {
-      product.above.roots[graph_.make(Op::Negate, graph_.divide(line->offset, line->slope))] = exponent != noExpr;
+      product.above.roots[graph_.make(Op::Negate, graph_.divide(line->offset, line->slope))] =
+          exponent != noExpr;
     }
     return product;
   }
@@ -98,14 +99,17 @@ class Regrouper {
     return a;
   }
 
-  Product times(const Product& a, const Product& b) { return {times(a.above, b.above), times(a.below, b.below)}; }
+  Product times(const Product& a, const Product& b) {
+    return {times(a.above, b.above), times(a.below, b.below)};
+  }
 
   Expr assemble(Expr original) {
     if (original == noExpr) return noExpr;
     const Product& product = products_.at(original);
     Expr result = graph_.number(1);
     for (std::size_t level = 0; level < product.above.byLevel.size(); ++level) {
-      result = graph_.divide(graph_.multiply(result, product.above.byLevel[level]), product.below.byLevel[level]);
+      result =
+          graph_.divide(graph_.multiply(result, product.above.byLevel[level]), product.below.byLevel[level]);
       if (static_cast<Level>(level) == Level::Potential) result = withoutGaps(result, product);
     }
     return result;
@@ -113,7 +117,8 @@ class Regrouper {
 
   Expr withoutGaps(Expr ratio, const Product& product) {
     if (product.above.roots.empty()) return ratio;
-    const bool exponentialAbove = std::ranges::any_of(product.above.roots, [](const auto& root) { return root.second; });
+    const bool exponentialAbove =
+        std::ranges::any_of(product.above.roots, [](const auto& root) { return root.second; });
     for (const auto& [root, exponential] : product.below.roots) {
       if (exponential || exponentialAbove) ratio = bridged(ratio, root);
     }
@@ -154,7 +159,9 @@ Expr lifted(Graph& graph, Op op, Expr a, Expr b) {
   const Expr condition = conditionOf(a) != noExpr ? conditionOf(a) : conditionOf(b);
   if (condition == noExpr) return graph.make(op, a, b);
   const auto branch = [&](std::size_t side) {
-    const auto pick = [&](Expr expr) { return conditionOf(expr) == condition ? graph[expr].arguments[side] : expr; };
+    const auto pick = [&](Expr expr) {
+      return conditionOf(expr) == condition ? graph[expr].arguments[side] : expr;
+    };
     return lifted(graph, op, pick(a), pick(b));
   };
   const Expr ifTrue = branch(1);
@@ -169,7 +176,8 @@ std::optional<Linear> asLinear(Graph& graph, Expr expr, Expr variable) {
   for (const Expr part : graph.reachable({expr})) {
     if (part == variable) continue;
     const Node node = graph[part];
-    const std::array arguments = {forms.at(node.arguments[0]), forms.at(node.arguments[1]), forms.at(node.arguments[2])};
+    const std::array arguments = {forms.at(node.arguments[0]), forms.at(node.arguments[1]),
+                                  forms.at(node.arguments[2])};
     const bool isFixed = std::ranges::equal(arguments, node.arguments, {}, &Linear::offset);
     const auto form = isFixed ? Linear{part, zero} : combineLinear(graph, node, arguments);
     if (!form) return std::nullopt;
@@ -186,7 +194,8 @@ std::vector<Expr> liftSelections(Graph& graph, const std::vector<Expr>& roots) {
   return graph.rewrite(roots, [&](Expr expr) {
     const Node node = graph[expr];
     const auto [a, b, c] = node.arguments;
-    if (node.isLeaf() || node.op == Op::Select || !isPiecewiseUniform(graph, a) || !isPiecewiseUniform(graph, b)) {
+    if (node.isLeaf() || node.op == Op::Select || !isPiecewiseUniform(graph, a) ||
+        !isPiecewiseUniform(graph, b)) {
       return expr;
     }
     return lifted(graph, node.op, a, b);

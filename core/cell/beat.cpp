@@ -16,21 +16,21 @@ Beat tryBeat(SingleCell cell, double step) {
   constexpr double sampleInterval = 0.1;
   const long stepsPerSample = std::max(1L, std::lround(sampleInterval / step));
   Beat beat{.interval = step * static_cast<double>(stepsPerSample)};
-    cell.setMillivolts(excitedAt);
-    for (double resting = 0; resting < diastole;) {
-      beat.states.push_back(cell.state());
-      for (long i = 0; i < stepsPerSample; ++i) cell.advance();
-      if (!(std::abs(cell.millivolts()) < 200)) return {};
-      if (static_cast<double>(beat.states.size()) * beat.interval > longestBeat) break;
-      resting = cell.millivolts() < repolarisedAt ? resting + beat.interval : 0;
+  cell.setMillivolts(excitedAt);
+  for (double resting = 0; resting < diastole;) {
+    beat.states.push_back(cell.state());
+    for (long i = 0; i < stepsPerSample; ++i) cell.advance();
+    if (!(std::abs(cell.millivolts()) < 200)) return {};
+    if (static_cast<double>(beat.states.size()) * beat.interval > longestBeat) break;
+    resting = cell.millivolts() < repolarisedAt ? resting + beat.interval : 0;
   }
   return beat;
 }
 
 }  // namespace
 
-Beat recordBeat(const CellProgram& program, std::span<const double> constants, const std::vector<double>& start,
-                double longestStep) {
+Beat recordBeat(const CellProgram& program, std::span<const double> constants,
+                const std::vector<double>& start, double longestStep) {
   for (const double shortening : {1, 4, 16}) {
     const double step = longestStep / shortening;
     Beat beat = tryBeat(SingleCell(program, constants, start, step), step);

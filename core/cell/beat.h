@@ -15,7 +15,8 @@ struct Beat {
 
 /// One beat of a cell on its own. The step is shortened if the cell blows up; if it does so at
 /// any step, the beat has no states.
-Beat recordBeat(const CellProgram& program, std::span<const double> constants, const std::vector<double>& start, double longestStep);
+Beat recordBeat(const CellProgram& program, std::span<const double> constants,
+                const std::vector<double>& start, double longestStep);
 
 /// The largest -d(dV/dt)/dV during the beat, per ms. It limits the step of forward Euler.
 double stiffnessOf(const CellProgram& program, std::span<const double> constants, const Beat& beat);

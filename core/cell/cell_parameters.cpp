@@ -36,18 +36,20 @@ void declareSet(ParameterReader& reader, CellModel& model) {
   }
   if (std::erase(sets, "columns") == 0 || sets.empty()) return;
   std::ranges::stable_sort(sets, {}, &std::string::size);
-  const std::string chosen = reader.text({.key = "cell.set",
-                                          .label = "Parameter set",
-                                          .initial = matchWord(model.annotations.text("default_set"), sets).value_or(sets[0]),
-                                          .help = model.annotations.text("sets", "A named set of the model's constants."),
-                                          .choices = sets});
+  const std::string chosen =
+      reader.text({.key = "cell.set",
+                   .label = "Parameter set",
+                   .initial = matchWord(model.annotations.text("default_set"), sets).value_or(sets[0]),
+                   .help = model.annotations.text("sets", "A named set of the model's constants."),
+                   .choices = sets});
   const std::vector<std::string> names = split(model.annotations.text("set_columns"), ',');
   const std::vector<std::string> values = split(model.annotations.text(std::string(setPrefix) + chosen), ',');
   for (std::size_t i = 0; i < names.size(); ++i) {
     const auto constant = std::ranges::find(model.constants, trim(names[i]), &CellVariable::name);
     const std::optional<double> value = values.size() == names.size() ? parseNumber(values[i]) : std::nullopt;
     if (constant == model.constants.end() || !value) {
-      throw InputError(model.origin, fmt::format("set_{} needs one number for each constant in set_columns.", chosen));
+      throw InputError(model.origin,
+                       fmt::format("set_{} needs one number for each constant in set_columns.", chosen));
     }
     constant->value = *value;
   }
@@ -89,18 +91,21 @@ void declareCellConstants(ParameterReader& reader, const CellModel& model, const
   for (std::size_t index = 0; index < model.constants.size(); ++index) {
     if (!program.uses(Op::Constant, index)) continue;
     ParameterSpec spec = specOf(model.constants[index]);
-    const auto alike = [&](const CellVariable& other) { return lowerCase(keyOf(other)) == lowerCase(spec.key); };
+    const auto alike = [&](const CellVariable& other) {
+      return lowerCase(keyOf(other)) == lowerCase(spec.key);
+    };
     spec.caseMatters = std::ranges::count_if(model.constants, alike) > 1;
     reader.declare(std::move(spec));
   }
 }
 
 Scheme declareScheme(ParameterReader& reader) {
-  const std::string name = reader.text({.key = "solver.scheme",
-                                        .label = "Gates",
-                                        .initial = "rush-larsen",
-                                        .help = "How gates are stepped. Forward Euler needs far shorter steps.",
-                                        .choices = {"rush-larsen", "euler"}});
+  const std::string name =
+      reader.text({.key = "solver.scheme",
+                   .label = "Gates",
+                   .initial = "rush-larsen",
+                   .help = "How gates are stepped. Forward Euler needs far shorter steps.",
+                   .choices = {"rush-larsen", "euler"}});
   return name == "euler" ? Scheme::Euler : Scheme::RushLarsen;
 }
 

@@ -38,13 +38,15 @@ CellProgram compileCell(const CellModel& model, Scheme scheme, Surroundings surr
   Graph& graph = program.graph;
   const Expr step = graph.leaf(Op::Step);
   const Expr pace = graph.leaf(Op::Pace);
-  const std::vector<Expr> rates =
-      surroundings == Surroundings::Tissue ? graph.substitute(model.rates, pace, graph.number(0)) : model.rates;
+  const std::vector<Expr> rates = surroundings == Surroundings::Tissue
+                                      ? graph.substitute(model.rates, pace, graph.number(0))
+                                      : model.rates;
   const double halfGap = halfGapInMillivolts / model.potential.factor;
 
   for (std::size_t index = 0; index < rates.size(); ++index) {
     const Expr state = graph.leaf(Op::State, index);
-    const auto gate = index > 0 && scheme == Scheme::RushLarsen ? asGate(graph, rates[index], state) : std::nullopt;
+    const auto gate =
+        index > 0 && scheme == Scheme::RushLarsen ? asGate(graph, rates[index], state) : std::nullopt;
     Expr increment = noExpr;
     if (gate) {
       const std::vector<Expr> parts = regroupProducts(graph, {gate->offset, gate->slope}, halfGap);
@@ -58,9 +60,10 @@ CellProgram compileCell(const CellModel& model, Scheme scheme, Surroundings surr
   program.next = liftSelections(graph, program.next);
 
   if (surroundings == Surroundings::Tissue && program.uses(Op::Time)) {
-    throw InputError(model.origin,
-                     "the equations depend on time itself, which a cell in tissue cannot. If that is its stimulus, "
-                     "drive the stimulus from a variable with 'bind pace'.");
+    throw InputError(
+        model.origin,
+        "the equations depend on time itself, which a cell in tissue cannot. If that is its stimulus, "
+        "drive the stimulus from a variable with 'bind pace'.");
   }
   return program;
 }

@@ -42,8 +42,7 @@ Expr Graph::make(Op op, Expr a, Expr b, Expr c) {
 
 Expr Graph::simplified(Op op, Expr a, Expr b, Expr c) {
   switch (op) {
-    case Op::Negate:
-      return nodes_[a].op == Op::Negate ? nodes_[a].arguments[0] : noExpr;
+    case Op::Negate: return nodes_[a].op == Op::Negate ? nodes_[a].arguments[0] : noExpr;
     case Op::Add:
       if (is(a, 0)) return b;
       return is(b, 0) ? a : noExpr;
@@ -53,15 +52,12 @@ Expr Graph::simplified(Op op, Expr a, Expr b, Expr c) {
     case Op::Multiply:
       if (is(a, 0) || is(b, 1)) return a;
       return is(b, 0) || is(a, 1) ? b : noExpr;
-    case Op::Divide:
-      return is(a, 0) || is(b, 1) ? a : noExpr;
-    case Op::Power:
-      return nodes_[b].op == Op::Number ? simplifiedPower(a, nodes_[b].value) : noExpr;
+    case Op::Divide: return is(a, 0) || is(b, 1) ? a : noExpr;
+    case Op::Power: return nodes_[b].op == Op::Number ? simplifiedPower(a, nodes_[b].value) : noExpr;
     case Op::Select:
       if (is(a, 0)) return c;
       return b == c || nodes_[a].op == Op::Number ? b : noExpr;
-    default:
-      return noExpr;
+    default: return noExpr;
   }
 }
 
@@ -74,7 +70,8 @@ Expr Graph::simplifiedPower(Expr base, double exponent) {
   return exponent < 0 ? divide(number(1), product) : product;
 }
 
-std::vector<Expr> Graph::reachable(const std::vector<Expr>& roots, const std::function<bool(Expr)>& stopsAt) const {
+std::vector<Expr> Graph::reachable(const std::vector<Expr>& roots,
+                                   const std::function<bool(Expr)>& stopsAt) const {
   std::vector<bool> needed(size());
   for (const Expr root : roots) needed[root] = true;
   std::vector<Expr> result;

@@ -77,7 +77,9 @@ class Graph {
   /// By value, because making a node moves the others.
   Node operator[](Expr expr) const { return nodes_[expr]; }
   std::size_t size() const { return nodes_.size(); }
-  bool is(Expr expr, double value) const { return nodes_[expr].op == Op::Number && nodes_[expr].value == value; }
+  bool is(Expr expr, double value) const {
+    return nodes_[expr].op == Op::Number && nodes_[expr].value == value;
+  }
 
   Expr number(double value);
   Expr leaf(Op op, std::size_t index = 0);
@@ -88,7 +90,8 @@ class Graph {
   Expr divide(Expr a, Expr b) { return make(Op::Divide, a, b); }
 
   /// The nodes that `roots` need, arguments first. The search does not go below a node that `stopsAt`.
-  std::vector<Expr> reachable(const std::vector<Expr>& roots, const std::function<bool(Expr)>& stopsAt = {}) const;
+  std::vector<Expr> reachable(const std::vector<Expr>& roots,
+                              const std::function<bool(Expr)>& stopsAt = {}) const;
 
   /// Rebuilds `roots` from the leaves up. `rule` gets each node, with its arguments already
   /// rebuilt, and returns what stands in for it.

@@ -11,19 +11,30 @@ namespace rotorlab {
 namespace {
 
 std::string_view patternOf(Op op) {
-  static const std::map<Op, std::string_view> patterns = {
-      {Op::Open, "open"},          {Op::Negate, "-{}"},
-      {Op::Exp, "EXP({})"},        {Op::Exprel, "exprel({})"},
-      {Op::Log, "LOG({})"},        {Op::Sqrt, "sqrt({})"},
-      {Op::Sin, "sin({})"},        {Op::Cos, "cos({})"},
-      {Op::Tan, "tan({})"},        {Op::Asin, "asin({})"},
-      {Op::Acos, "acos({})"},      {Op::Atan, "atan({})"},
-      {Op::Abs, "fabs({})"},       {Op::Floor, "floor({})"},
-      {Op::Ceil, "ceil({})"},      {Op::Add, "{} + {}"},
-      {Op::Subtract, "{} - {}"},   {Op::Multiply, "{} * {}"},
-      {Op::Power, "pow({}, {})"},  {Op::Divide, "DIVIDE({}, {})"},
-      {Op::Less, "TRUTH({} < {})"}, {Op::LessOrEqual, "TRUTH({} <= {})"},
-      {Op::Equal, "TRUTH({} == {})"}, {Op::Select, "CHOOSE({}, {}, {})"}};
+  static const std::map<Op, std::string_view> patterns = {{Op::Open, "open"},
+                                                          {Op::Negate, "-{}"},
+                                                          {Op::Exp, "EXP({})"},
+                                                          {Op::Exprel, "exprel({})"},
+                                                          {Op::Log, "LOG({})"},
+                                                          {Op::Sqrt, "sqrt({})"},
+                                                          {Op::Sin, "sin({})"},
+                                                          {Op::Cos, "cos({})"},
+                                                          {Op::Tan, "tan({})"},
+                                                          {Op::Asin, "asin({})"},
+                                                          {Op::Acos, "acos({})"},
+                                                          {Op::Atan, "atan({})"},
+                                                          {Op::Abs, "fabs({})"},
+                                                          {Op::Floor, "floor({})"},
+                                                          {Op::Ceil, "ceil({})"},
+                                                          {Op::Add, "{} + {}"},
+                                                          {Op::Subtract, "{} - {}"},
+                                                          {Op::Multiply, "{} * {}"},
+                                                          {Op::Power, "pow({}, {})"},
+                                                          {Op::Divide, "DIVIDE({}, {})"},
+                                                          {Op::Less, "TRUTH({} < {})"},
+                                                          {Op::LessOrEqual, "TRUTH({} <= {})"},
+                                                          {Op::Equal, "TRUTH({} == {})"},
+                                                          {Op::Select, "CHOOSE({}, {}, {})"}};
   return patterns.at(op);
 }
 
@@ -37,7 +48,8 @@ std::vector<bool> worthAColumn(const CellProgram& program) {
   for (const Expr expr : program.graph.reachable(program.next)) {
     const Node node = program.graph[expr];
     const auto isWorth = [&](Expr argument) { return argument != noExpr && worth[argument]; };
-    worth[expr] = node.level == Level::Potential && (isDear(node.op) || std::ranges::any_of(node.arguments, isWorth));
+    worth[expr] =
+        node.level == Level::Potential && (isDear(node.op) || std::ranges::any_of(node.arguments, isWorth));
   }
   // Interpolation would turn a false condition into a true one.
   for (const Expr expr : program.graph.reachable(program.next)) {
@@ -52,7 +64,8 @@ std::vector<bool> worthAColumn(const CellProgram& program) {
 CellKernel::CellKernel(CellProgram program, bool tables) : program_(std::move(program)) {
   const Graph& graph = program_.graph;
   const std::vector<bool> isColumn = tables ? worthAColumn(program_) : std::vector<bool>(graph.size());
-  body_ = graph.reachable(program_.next, [&](Expr expr) { return isColumn[expr] || graph[expr].level <= Level::Uniform; });
+  body_ = graph.reachable(program_.next,
+                          [&](Expr expr) { return isColumn[expr] || graph[expr].level <= Level::Uniform; });
   for (const Expr expr : body_) {
     const Node node = graph[expr];
     if (isColumn[expr]) columns_.push_back(expr);
@@ -75,7 +88,8 @@ std::string CellKernel::valueOf(Expr expr) const {
 }
 
 std::string CellKernel::source() const {
-  std::string text = "INLINE void react(real* y, const real* column, __constant scalar* uniform, real open) {\n";
+  std::string text =
+      "INLINE void react(real* y, const real* column, __constant scalar* uniform, real open) {\n";
   for (const Expr expr : body_) text += fmt::format("  const real t{} = {};\n", expr, valueOf(expr));
   for (std::size_t state = 0; state < program_.next.size(); ++state) {
     text += fmt::format("  y[{}] = t{};\n", state, program_.next[state]);

@@ -24,7 +24,9 @@ std::vector<std::string> wordsOf(const std::string& text) {
 std::string checkedName(std::string_view text, const std::string& place) {
   text = trim(text);
   if (text.empty() || nameLength(text) != text.size() || text.find('.') != std::string_view::npos) {
-    throw InputError(place, fmt::format("'{}' is not a name. Use letters, digits and '_', beginning with a letter.", text));
+    throw InputError(
+        place,
+        fmt::format("'{}' is not a name. Use letters, digits and '_', beginning with a letter.", text));
   }
   return std::string(text);
 }
@@ -63,13 +65,15 @@ class DocumentReader {
  public:
   MmtDocument read(const std::vector<MmtStatement>& statements, const std::string& origin) {
     if (statements.empty() || lowerCase(statements[0].code) != "[[model]]") {
-      throw InputError(statements.empty() ? origin : statements[0].place, "a cell model begins with the line [[model]].");
+      throw InputError(statements.empty() ? origin : statements[0].place,
+                       "a cell model begins with the line [[model]].");
     }
     bool inProtocol = false;
     for (const MmtStatement& statement : std::span(statements).subspan(1)) {
       if (statement.code.starts_with("[[")) {
         inProtocol = lowerCase(statement.code) == "[[protocol]]";
-        if (!inProtocol) throw InputError(statement.place, "only [[protocol]] and [[script]] may follow the model.");
+        if (!inProtocol)
+          throw InputError(statement.place, "only [[protocol]] and [[script]] may follow the model.");
       } else if (inProtocol) {
         readPulse(statement);
       } else if (statement.code.starts_with('[') && statement.code.ends_with(']')) {
@@ -130,9 +134,10 @@ class DocumentReader {
       readClauses(statement.code, statement.place, *parent);
       if (statement.note) parent->annotations.entries["desc"] = *statement.note;
     } else {
-      throw InputError(statement.place, fmt::format("cannot read '{}'. Expected 'name = expression'; what belongs "
-                                                    "to a variable is indented under it.",
-                                                    statement.code));
+      throw InputError(statement.place,
+                       fmt::format("cannot read '{}'. Expected 'name = expression'; what belongs "
+                                   "to a variable is indented under it.",
+                                   statement.code));
     }
   }
 
@@ -158,7 +163,8 @@ class DocumentReader {
     for (const std::string& entry : split(statement.code.substr(3), ',')) {
       const std::vector<std::string> words = wordsOf(entry);
       if (words.size() != 1 && (words.size() != 3 || words[1] != "as")) {
-        throw InputError(statement.place, "expected 'use component.variable' or 'use component.variable as name'.");
+        throw InputError(statement.place,
+                         "expected 'use component.variable' or 'use component.variable as name'.");
       }
       const std::string alias = words.back().substr(words.back().rfind('.') + 1);
       document_.aliases[component_ + "." + alias] = {words[0], statement.place};
@@ -168,16 +174,19 @@ class DocumentReader {
   void readPulse(const MmtStatement& statement) {
     const std::vector<std::string> words = wordsOf(statement.code);
     if (words.size() != 5) {
-      throw InputError(statement.place, "a protocol line has five numbers: level, start, length, period, multiplier.");
+      throw InputError(statement.place,
+                       "a protocol line has five numbers: level, start, length, period, multiplier.");
     }
     const auto number = [&](std::size_t column) {
       const std::optional<double> value = parseNumber(words[column]);
       if (!value) throw InputError(statement.place, whyNotANumber(words[column]) + ".");
-      if (column > 0 && *value < 0) throw InputError(statement.place, "only the level of a stimulus may be negative.");
+      if (column > 0 && *value < 0)
+        throw InputError(statement.place, "only the level of a stimulus may be negative.");
       return *value;
     };
     const Pulse last = document_.protocol.empty() ? Pulse() : document_.protocol.back();
-    const double start = words[1] == "next" ? last.start + std::max(last.length, last.period * last.count) : number(1);
+    const double start =
+        words[1] == "next" ? last.start + std::max(last.length, last.period * last.count) : number(1);
     document_.protocol.push_back({number(0), start, number(2), number(3), number(4)});
   }
 

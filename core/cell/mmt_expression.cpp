@@ -40,7 +40,11 @@ std::size_t nameLength(std::string_view text) {
 class FormulaReader::Parser {
  public:
   Parser(FormulaReader& reader, const Formula& formula, const Resolver& resolve)
-      : reader_(reader), graph_(reader.graph_), place_(formula.place), rest_(formula.text), resolve_(resolve) {}
+      : reader_(reader),
+        graph_(reader.graph_),
+        place_(formula.place),
+        rest_(formula.text),
+        resolve_(resolve) {}
 
   Expr whole() {
     const Expr result = logic();
@@ -56,8 +60,9 @@ class FormulaReader::Parser {
     const std::string_view rest = trim(rest_);
     if (rest.empty()) fail(fmt::format("the expression ends where {} should follow.", expected));
     const bool decimalComma = rest.size() > 1 && rest[0] == ',' && isDigit(rest[1]);
-    fail(fmt::format("expected {} at '{}'.{}", expected, rest.substr(0, longestQuoted),
-                     decimalComma ? " Write numbers with a decimal point: here a comma separates arguments." : ""));
+    fail(fmt::format(
+        "expected {} at '{}'.{}", expected, rest.substr(0, longestQuoted),
+        decimalComma ? " Write numbers with a decimal point: here a comma separates arguments." : ""));
   }
 
   bool take(std::string_view token) {
@@ -71,7 +76,9 @@ class FormulaReader::Parser {
     if (!take(token)) failAtRest(fmt::format("'{}'", token));
   }
 
-  Expr choose(Expr condition, Expr ifTrue, Expr ifFalse) { return graph_.make(Op::Select, condition, ifTrue, ifFalse); }
+  Expr choose(Expr condition, Expr ifTrue, Expr ifFalse) {
+    return graph_.make(Op::Select, condition, ifTrue, ifFalse);
+  }
   Expr opposite(Expr condition) { return graph_.make(Op::Equal, condition, graph_.number(0)); }
 
   Expr logic() {
@@ -121,7 +128,8 @@ class FormulaReader::Parser {
         left = graph_.divide(left, prefixed(true));
       } else if (take("%")) {
         const Expr right = prefixed(true);
-        left = graph_.subtract(left, graph_.multiply(right, graph_.make(Op::Floor, graph_.divide(left, right))));
+        left =
+            graph_.subtract(left, graph_.multiply(right, graph_.make(Op::Floor, graph_.divide(left, right))));
       } else {
         return left;
       }
@@ -132,7 +140,8 @@ class FormulaReader::Parser {
   Expr prefixed(bool withPowers) {
     constexpr int deepest = 400;
     constexpr int mostTerms = 200'000;
-    if (++reader_.depth_ > deepest) fail("expressions are nested too deeply here. Does a function call itself?");
+    if (++reader_.depth_ > deepest)
+      fail("expressions are nested too deeply here. Does a function call itself?");
     if (++reader_.terms_ > mostTerms) fail(fmt::format("the model has more than {} terms.", mostTerms));
     Expr result = noExpr;
     if (take("-")) {
@@ -201,9 +210,11 @@ class FormulaReader::Parser {
       return expand(own->second, arguments);
     }
     if (name == "if" || name == "piecewise") {
-      need(arguments.size() % 2 == 1 && arguments.size() > 1, "pairs of a condition and a value and then a last value");
+      need(arguments.size() % 2 == 1 && arguments.size() > 1,
+           "pairs of a condition and a value and then a last value");
       Expr result = arguments.back();
-      for (std::size_t i = arguments.size() - 1; i > 0; i -= 2) result = choose(arguments[i - 2], arguments[i - 1], result);
+      for (std::size_t i = arguments.size() - 1; i > 0; i -= 2)
+        result = choose(arguments[i - 2], arguments[i - 1], result);
       return result;
     }
     if (name == "log" && arguments.size() == 2) {
@@ -228,7 +239,8 @@ class FormulaReader::Parser {
     return reader_.read(function.body, [&](const std::string& name, bool rate) {
       const auto parameter = std::ranges::find(function.parameters, name);
       if (rate || parameter == function.parameters.end()) {
-        throw InputError(function.body.place, fmt::format("a function may use only its arguments, not '{}'.", name));
+        throw InputError(function.body.place,
+                         fmt::format("a function may use only its arguments, not '{}'.", name));
       }
       return arguments[static_cast<std::size_t>(parameter - function.parameters.begin())];
     });

@@ -33,15 +33,17 @@ class ModelBuilder {
     // In the file's order, which the constants then keep, and unused variables are checked too.
     for (const MmtVariable& variable : document_.variables) formulaOf(variable);
     for (const MmtVariable* state : states_) {
-      model_.rates.push_back(model_.graph.divide(formulaOf(*state), model_.graph.number(millisecondsPerUnit_)));
+      model_.rates.push_back(
+          model_.graph.divide(formulaOf(*state), model_.graph.number(millisecondsPerUnit_)));
       const double initial = initialValueOf(*state);
       model_.states.push_back({state->name, state->unit, state->annotations, initial});
     }
     model_.potential = potentialScale();
     model_.annotations = document_.annotations;
     for (const Pulse& pulse : document_.protocol) {
-      model_.protocol.push_back({pulse.level, pulse.start * millisecondsPerUnit_, pulse.length * millisecondsPerUnit_,
-                                 pulse.period * millisecondsPerUnit_, pulse.count});
+      model_.protocol.push_back({pulse.level, pulse.start * millisecondsPerUnit_,
+                                 pulse.length * millisecondsPerUnit_, pulse.period * millisecondsPerUnit_,
+                                 pulse.count});
     }
     return std::move(model_);
   }
@@ -54,8 +56,9 @@ class ModelBuilder {
     auto potential = std::ranges::find(states_, "membrane_potential", &MmtVariable::label);
     if (potential == states_.end()) potential = std::ranges::find(states_, "membrane.V", &MmtVariable::name);
     if (potential == states_.end()) {
-      throw InputError(model_.origin,
-                       "no state is the membrane potential. Put 'label membrane_potential' under its dot() line.");
+      throw InputError(
+          model_.origin,
+          "no state is the membrane potential. Put 'label membrane_potential' under its dot() line.");
     }
     std::rotate(states_.begin(), potential, potential + 1);
     for (const auto& [name, formula] : document_.initialValues) {
@@ -67,7 +70,8 @@ class ModelBuilder {
   const MmtVariable& find(const std::string& name, const std::string& user, const std::string& place) const {
     const bool qualified = name.find('.') != std::string::npos;
     std::vector<std::string> prefixes;
-    for (std::size_t end = user.size(); !qualified && end > 0 && end != std::string::npos; end = user.rfind('.', end - 1)) {
+    for (std::size_t end = user.size(); !qualified && end > 0 && end != std::string::npos;
+         end = user.rfind('.', end - 1)) {
       prefixes.push_back(user.substr(0, end) + ".");
     }
     if (qualified) prefixes.emplace_back();
@@ -76,7 +80,8 @@ class ModelBuilder {
     }
     const auto alias = document_.aliases.find(componentOf(user) + "." + name);
     if (alias != document_.aliases.end()) return find(alias->second.text, "", alias->second.place);
-    throw InputError(place, fmt::format("unknown variable '{}'. {}", name, suggestion(name, namesSeenFrom(user))));
+    throw InputError(place,
+                     fmt::format("unknown variable '{}'. {}", name, suggestion(name, namesSeenFrom(user))));
   }
 
   std::vector<std::string> namesSeenFrom(const std::string& user) const {
@@ -126,7 +131,8 @@ class ModelBuilder {
     if (!std::isfinite(graph[written].value)) {
       throw InputError(variable.formula.place, fmt::format("{} is not a finite number.", variable.name));
     }
-    model_.constants.push_back({variable.name, variable.unit.empty() ? unitOfLiteral(variable) : variable.unit,
+    model_.constants.push_back({variable.name,
+                                variable.unit.empty() ? unitOfLiteral(variable) : variable.unit,
                                 variable.annotations, graph[written].value});
     return graph.leaf(Op::Constant, model_.constants.size() - 1);
   }
@@ -137,7 +143,9 @@ class ModelBuilder {
     return std::string(text.substr(text.find('[') + 1, text.size() - text.find('[') - 2));
   }
 
-  double valueOf(Expr uniform) const { return evaluateUniforms(model_.graph, {uniform}, model_.defaultConstants())[0]; }
+  double valueOf(Expr uniform) const {
+    return evaluateUniforms(model_.graph, {uniform}, model_.defaultConstants())[0];
+  }
 
   double initialValueOf(const MmtVariable& state) {
     const auto given = document_.initialValues.find(state.name);

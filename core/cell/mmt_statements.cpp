@@ -41,9 +41,11 @@ class StatementSplitter {
   }
 
   MmtStatement readStatement() {
-    MmtStatement statement{.place = fmt::format("{}:{}", origin_, next_ + 1), .indent = indentOf(lines_[next_])};
+    MmtStatement statement{.place = fmt::format("{}:{}", origin_, next_ + 1),
+                           .indent = indentOf(lines_[next_])};
     for (bool continues = true; continues;) {
-      if (next_ == lines_.size()) throw InputError(statement.place, "a '(' in this statement is never closed.");
+      if (next_ == lines_.size())
+        throw InputError(statement.place, "a '(' in this statement is never closed.");
       const std::string_view line = lines_[next_++];
       const std::size_t end = std::min(line.find_first_of("#:"), line.size());
       std::string_view code = trim(line.substr(0, end));
@@ -54,7 +56,8 @@ class StatementSplitter {
         statement.note = readNote(trim(line.substr(end + 1)), statement.place);
         break;
       }
-      continues = continues || std::ranges::count(statement.code, '(') > std::ranges::count(statement.code, ')');
+      continues =
+          continues || std::ranges::count(statement.code, '(') > std::ranges::count(statement.code, ')');
     }
     return statement;
   }

@@ -9,8 +9,8 @@
 
 namespace rotorlab {
 
-SingleCell::SingleCell(const CellProgram& program, std::span<const double> constants, std::vector<double> state,
-                       double step)
+SingleCell::SingleCell(const CellProgram& program, std::span<const double> constants,
+                       std::vector<double> state, double step)
     : evaluator_(program.graph, program.next), potential_(program.potential), state_(std::move(state)) {
   evaluator_.setUniforms(constants, step);
 }
@@ -32,8 +32,8 @@ Series paceCell(const CellModel& model, std::span<const double> constants, Schem
   for (long long row = 0;; ++row) {
     const double time = static_cast<double>(row) / traceRowsPerMillisecond;
     if (!(std::abs(cell.millivolts()) < 1000)) {
-      throw RunError(fmt::format("{}: the cell blew up at {} ms. Try a shorter solver.dt than {:.3g} ms.", model.origin,
-                                 time, step));
+      throw RunError(fmt::format("{}: the cell blew up at {} ms. Try a shorter solver.dt than {:.3g} ms.",
+                                 model.origin, time, step));
     }
     if (interrupted()) throw RunError("Interrupted.");
     trace.addRow({time, cell.millivolts()});

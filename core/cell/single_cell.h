@@ -12,7 +12,8 @@ namespace rotorlab {
 /// One cell on the host, in double precision.
 class SingleCell {
  public:
-  SingleCell(const CellProgram& program, std::span<const double> constants, std::vector<double> state, double step);
+  SingleCell(const CellProgram& program, std::span<const double> constants, std::vector<double> state,
+             double step);
 
   void advance(double time = 0, double pace = 0);
 

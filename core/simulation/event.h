@@ -23,11 +23,13 @@ struct Event {
   std::string origin;
 
   double number(const std::string& key) const { return std::get<double>(arguments.at(key).value); }
-  double numberOr(const std::string& key, double otherwise) const { return arguments.contains(key) ? number(key) : otherwise; }
+  double numberOr(const std::string& key, double otherwise) const {
+    return arguments.contains(key) ? number(key) : otherwise;
+  }
 };
 
 /// Every simulation has these two actions besides its own.
-inline constexpr const char* setAction = "set";        ///< Arguments are live parameters and their new values.
+inline constexpr const char* setAction = "set";  ///< Arguments are live parameters and their new values.
 inline constexpr const char* cancelAction = "cancel";  ///< Drops the events that wait for a condition.
 
 }  // namespace rotorlab

@@ -20,7 +20,8 @@ Settings checkedChanges(const Event& event, const Parameters& parameters) {
   for (const auto& [key, setting] : event.arguments) {
     const ParameterSpec& spec = parameters.spec(key, setting.origin);
     if (!spec.live) {
-      throw InputError(setting.origin, fmt::format("{} cannot change during a run. Set it under [parameters].", key));
+      throw InputError(setting.origin,
+                       fmt::format("{} cannot change during a run. Set it under [parameters].", key));
     }
     changes[spec.key] = {checked(spec, setting), setting.origin};
   }
@@ -85,7 +86,8 @@ void changeParameters(const SimulationKind& kind, Scenario& scenario, const Sett
   }
   std::vector<std::string> present;
   for (const auto& entry : scenario.parameters) present.push_back(entry.first);
-  for (const auto& [key, setting] : changes) scenario.parameters[matchWord(key, present).value_or(key)] = setting;
+  for (const auto& [key, setting] : changes)
+    scenario.parameters[matchWord(key, present).value_or(key)] = setting;
 }
 
 }  // namespace rotorlab

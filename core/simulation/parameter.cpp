@@ -19,10 +19,11 @@ Value checkedChoice(const ParameterSpec& spec, const Setting& setting) {
   std::string text(trim(toText(setting.value)));
   if (const auto choice = matchWord(text, spec.choices)) return *choice;
   if (!spec.fileExtension.empty() && extensionOf(text) == spec.fileExtension) return text;
-  const std::string orFile =
-      spec.fileExtension.empty() ? "" : fmt::format(" The path of a {} file will also do.", spec.fileExtension);
-  throw InputError(setting.origin,
-                   fmt::format("{} cannot be '{}'. {}{}", spec.key, text, suggestion(text, spec.choices), orFile));
+  const std::string orFile = spec.fileExtension.empty()
+                                 ? ""
+                                 : fmt::format(" The path of a {} file will also do.", spec.fileExtension);
+  throw InputError(setting.origin, fmt::format("{} cannot be '{}'. {}{}", spec.key, text,
+                                               suggestion(text, spec.choices), orFile));
 }
 
 double checkedNumber(const ParameterSpec& spec, const Setting& setting) {
@@ -30,18 +31,22 @@ double checkedNumber(const ParameterSpec& spec, const Setting& setting) {
   const double* given = std::get_if<double>(&setting.value);
   const std::optional<double> parsed = given != nullptr ? *given : parseNumber(text);
   if (!parsed || !std::isfinite(*parsed)) {
-    throw InputError(setting.origin, fmt::format("{}: {}. It takes {}.", spec.key, whyNotANumber(text), describeRange(spec)));
+    throw InputError(setting.origin,
+                     fmt::format("{}: {}. It takes {}.", spec.key, whyNotANumber(text), describeRange(spec)));
   }
   const double number = *parsed;
   const std::string stated = fmt::format("{} = {}", spec.key, withUnit(number, spec.unit));
   if (number > spec.maximum && !spec.maximumReason.empty()) {
-    throw RangeError(setting.origin, fmt::format("{} {}", stated, spec.maximumReason), spec.key, spec.maximum);
+    throw RangeError(setting.origin, fmt::format("{} {}", stated, spec.maximumReason), spec.key,
+                     spec.maximum);
   }
   if (number < spec.minimum || number > spec.maximum) {
-    throw RangeError(setting.origin, fmt::format("{} is out of range. It takes {}.", stated, describeRange(spec)),
-                     spec.key, std::clamp(number, spec.minimum, spec.maximum));
+    throw RangeError(setting.origin,
+                     fmt::format("{} is out of range. It takes {}.", stated, describeRange(spec)), spec.key,
+                     std::clamp(number, spec.minimum, spec.maximum));
   }
-  if (spec.whole && number != std::floor(number)) throw InputError(setting.origin, stated + " is not a whole number.");
+  if (spec.whole && number != std::floor(number))
+    throw InputError(setting.origin, stated + " is not a whole number.");
   return number;
 }
 
@@ -58,7 +63,8 @@ Value checked(const ParameterSpec& spec, const Setting& setting) {
 
 std::string describeRange(const ParameterSpec& spec) {
   if (!spec.choices.empty()) {
-    return join(spec.choices, ", ") + (spec.fileExtension.empty() ? "" : ", or a " + spec.fileExtension + " file");
+    return join(spec.choices, ", ") +
+           (spec.fileExtension.empty() ? "" : ", or a " + spec.fileExtension + " file");
   }
   if (std::isinf(spec.maximum)) {
     return std::isinf(spec.minimum) ? "any number" : withUnit(spec.minimum, spec.unit) + " or more";
@@ -111,7 +117,8 @@ Value ParameterReader::declare(ParameterSpec spec) {
   if (spec.sameAs) spec.initial = declared_.value(*spec.sameAs);
   if (!spec.caseMatters) adoptSpelling(spec.key);
   const auto given = given_.find(spec.key);
-  if (given == given_.end() && spec.required) throw InputError(place_, fmt::format("'{}' is missing.", spec.key));
+  if (given == given_.end() && spec.required)
+    throw InputError(place_, fmt::format("'{}' is missing.", spec.key));
   Value value = given == given_.end() ? spec.initial : checked(spec, given->second);
   declared_.add(std::move(spec), value);
   return value;
@@ -120,9 +127,8 @@ Value ParameterReader::declare(ParameterSpec spec) {
 /// Lets "Tissue.DX" stand for "tissue.dx".
 void ParameterReader::adoptSpelling(const std::string& key) {
   if (given_.contains(key)) return;
-  const auto alike = std::ranges::find_if(given_, [lower = lowerCase(key)](const auto& entry) {
-    return lowerCase(entry.first) == lower;
-  });
+  const auto alike = std::ranges::find_if(
+      given_, [lower = lowerCase(key)](const auto& entry) { return lowerCase(entry.first) == lower; });
   if (alike == given_.end()) return;
   auto entry = given_.extract(alike);
   entry.key() = key;
@@ -137,7 +143,8 @@ std::string ParameterReader::originOf(const std::string& key) const {
 Parameters ParameterReader::finish() const {
   for (const auto& [key, setting] : given_) {
     if (declared_.contains(key)) continue;
-    throw InputError(setting.origin, fmt::format("unknown key '{}'. {}", key, suggestion(key, declared_.keys())));
+    throw InputError(setting.origin,
+                     fmt::format("unknown key '{}'. {}", key, suggestion(key, declared_.keys())));
   }
   return declared_;
 }

@@ -37,7 +37,7 @@ struct ParameterSpec {
   bool live = false;  ///< Can change while the simulation runs.
   bool whole = false;
   bool required = false;
-  bool caseMatters = false;  ///< Another key differs from this one only in letter case.
+  bool caseMatters = false;          ///< Another key differs from this one only in letter case.
   std::vector<std::string> choices;  ///< Makes the value text.
   std::string fileExtension;         ///< If set, a file of this kind may stand in for a choice.
   std::string maximumReason;         ///< Why the maximum is what it is, if other values decide it.
@@ -50,7 +50,8 @@ struct ParameterSpec {
 /// A number is outside its range. The window uses `nearest` when one parameter squeezes another.
 class RangeError : public InputError {
  public:
-  RangeError(const std::string& place, const std::string& cause, std::string parameterKey, double nearestValid)
+  RangeError(const std::string& place, const std::string& cause, std::string parameterKey,
+             double nearestValid)
       : InputError(place, cause), key(std::move(parameterKey)), nearest(nearestValid) {}
 
   std::string key;

@@ -39,7 +39,8 @@ void Run::post(Event event) {
   const Tick due = tick_ + tickOf(event);
   event.time = clock().timeAt(due);
   std::vector<Event>& events = experiment_.scenario.events;
-  const auto position = std::ranges::upper_bound(events, due, {}, [&](const Event& other) { return tickOf(other); });
+  const auto position =
+      std::ranges::upper_bound(events, due, {}, [&](const Event& other) { return tickOf(other); });
   events.insert(position, std::move(event));
   applyDueEvents();
 }

@@ -20,8 +20,9 @@ class ScenarioReader {
   Scenario read(const toml::table& root) const {
     checkFormat(root);
     Scenario scenario{.origin = origin_};
-    const Entries entries = knownEntries(root, {"format", "simulation", "title", "description", "until", "saved_by",
-                                                "recorded_on", "parameters", "view", "events", "files"});
+    const Entries entries =
+        knownEntries(root, {"format", "simulation", "title", "description", "until", "saved_by",
+                            "recorded_on", "parameters", "view", "events", "files"});
     for (const auto& [key, node] : entries) {
       if (key == "simulation") scenario.simulation = text(*node, key);
       if (key == "title") scenario.title = text(*node, key);
@@ -39,15 +40,18 @@ class ScenarioReader {
     }
     for (const char* key : {"format", "simulation", "until"}) {
       if (entries.contains(key)) continue;
-      throw InputError(origin_, fmt::format("'{}' is missing. A scenario begins with lines such as format = {}, "
-                                            "simulation = \"cardiac\" and until = 1000.",
-                                            key, scenarioFormat));
+      throw InputError(origin_,
+                       fmt::format("'{}' is missing. A scenario begins with lines such as format = {}, "
+                                   "simulation = \"cardiac\" and until = 1000.",
+                                   key, scenarioFormat));
     }
     return scenario;
   }
 
  private:
-  std::string place(const toml::node& node) const { return fmt::format("{}:{}", origin_, node.source().begin.line); }
+  std::string place(const toml::node& node) const {
+    return fmt::format("{}:{}", origin_, node.source().begin.line);
+  }
 
   /// Comes first, because a newer format may have keys that we would call unknown.
   void checkFormat(const toml::table& root) const {
@@ -55,9 +59,10 @@ class ScenarioReader {
       if (lowerCase(key.str()) != "format") continue;
       const double format = number(node, {.key = "format", .minimum = 1, .whole = true});
       if (format <= scenarioFormat) continue;
-      throw InputError(place(node), fmt::format("the scenario has format {}, and this Rotorlab reads up to format {}. "
-                                                "Update Rotorlab to open it.",
-                                                format, scenarioFormat));
+      throw InputError(place(node),
+                       fmt::format("the scenario has format {}, and this Rotorlab reads up to format {}. "
+                                   "Update Rotorlab to open it.",
+                                   format, scenarioFormat));
     }
   }
 
@@ -66,7 +71,8 @@ class ScenarioReader {
     for (const auto& [key, node] : source) {
       const auto match = matchWord(key.str(), known);
       if (!match) {
-        throw InputError(place(node), fmt::format("unknown key '{}'. {}", key.str(), suggestion(key.str(), known)));
+        throw InputError(place(node),
+                         fmt::format("unknown key '{}'. {}", key.str(), suggestion(key.str(), known)));
       }
       if (!entries.emplace(*match, &node).second) {
         throw InputError(place(node), fmt::format("'{}' is given twice.", *match));
@@ -88,7 +94,9 @@ class ScenarioReader {
     throw InputError(place(node), fmt::format("'{}' must be a number or a text in quotes.", key));
   }
 
-  std::string text(const toml::node& node, const std::string& key) const { return toText(setting(node, key).value); }
+  std::string text(const toml::node& node, const std::string& key) const {
+    return toText(setting(node, key).value);
+  }
 
   double number(const toml::node& node, const ParameterSpec& spec) const {
     return std::get<double>(checked(spec, setting(node, spec.key)));
@@ -139,7 +147,8 @@ class ScenarioReader {
 
   std::vector<Event> events(const toml::node& node) const {
     const toml::array* list = node.as_array();
-    if (list == nullptr) throw InputError(place(node), "each event must begin with [[events]], in double brackets.");
+    if (list == nullptr)
+      throw InputError(place(node), "each event must begin with [[events]], in double brackets.");
     std::vector<Event> result;
     for (const toml::node& entry : *list) result.push_back(event(table(entry, "events")));
     return result;
@@ -153,10 +162,12 @@ std::string syntaxAdvice(const std::string& toml, std::size_t lineNumber) {
   if (lineNumber == 0 || lineNumber > lines.size()) return {};
   const std::string& line = lines[lineNumber - 1];
   const std::string value(trim(split(line.substr(line.find('=') + 1), '#')[0]));
-  if (value.find(',') != std::string::npos && value.find_first_not_of("0123456789,.+-eE") == std::string::npos) {
+  if (value.find(',') != std::string::npos &&
+      value.find_first_not_of("0123456789,.+-eE") == std::string::npos) {
     return " Write numbers with a decimal point and no comma.";
   }
-  if (line.find("“") != std::string::npos || line.find("”") != std::string::npos) return " Use straight quotes.";
+  if (line.find("“") != std::string::npos || line.find("”") != std::string::npos)
+    return " Use straight quotes.";
   return {};
 }
 

@@ -27,10 +27,12 @@ std::string quoted(const std::string& text, bool keepLines = false) {
 }
 
 std::string literal(const Value& value) {
-  if (const auto* text = std::get_if<std::string>(&value)) return quoted(*text, text->find('\n') != std::string::npos);
+  if (const auto* text = std::get_if<std::string>(&value))
+    return quoted(*text, text->find('\n') != std::string::npos);
   const double number = std::get<double>(value);
   // TOML would read these as integers, which are too small for the one and drop the other's sign.
-  if (std::abs(number) >= 1e15 || (number == 0 && std::signbit(number))) return fmt::format("{:.17e}", number);
+  if (std::abs(number) >= 1e15 || (number == 0 && std::signbit(number)))
+    return fmt::format("{:.17e}", number);
   return formatExact(number);
 }
 
@@ -38,7 +40,9 @@ std::string literal(const Value& value) {
 std::string keyText(const std::string& key, const Settings& siblings) {
   std::string path;
   for (const std::string& part : split(key, '.')) {
-    const auto plain = [](unsigned char c) { return c < 128 && (std::isalnum(c) != 0 || c == '_' || c == '-'); };
+    const auto plain = [](unsigned char c) {
+      return c < 128 && (std::isalnum(c) != 0 || c == '_' || c == '-');
+    };
     if (part.empty() || !std::ranges::all_of(part, plain) || siblings.contains(path)) return quoted(key);
     path += (path.empty() ? "" : ".") + part;
   }
@@ -65,7 +69,8 @@ std::string eventText(const Event& event) {
 }  // namespace
 
 std::string formatScenario(const Scenario& scenario) {
-  std::string text = fmt::format("format = {}\nsimulation = {}\n", scenarioFormat, quoted(scenario.simulation));
+  std::string text =
+      fmt::format("format = {}\nsimulation = {}\n", scenarioFormat, quoted(scenario.simulation));
   if (!scenario.title.empty()) text += fmt::format("title = {}\n", literal(scenario.title));
   if (!scenario.description.empty()) text += fmt::format("description = {}\n", literal(scenario.description));
   text += fmt::format("until = {}\nsaved_by = \"Rotorlab {}\"\n", literal(scenario.until), programVersion());

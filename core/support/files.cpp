@@ -118,7 +118,8 @@ PendingFile::PendingFile(fs::path destination) : destination_(std::move(destinat
     destination_ = fs::canonical(destination_);
   }
   makeFolder(destination_.parent_path());
-  temporary_ = fs::absolute(destination_).parent_path() / fmt::format(".rotorlab-{:08x}.part", std::random_device()());
+  temporary_ =
+      fs::absolute(destination_).parent_path() / fmt::format(".rotorlab-{:08x}.part", std::random_device()());
   if (!std::ofstream(temporary_)) {
     throw InputError(destination_.string(), fmt::format("cannot be written: {}.", lastSystemError()));
   }
@@ -132,14 +133,16 @@ PendingFile::~PendingFile() {
 void PendingFile::commit() {
   std::error_code error;
   fs::rename(temporary_, destination_, error);
-  if (error) throw RunError(fmt::format("{}: cannot be written: {}.", destination_.string(), error.message()));
+  if (error)
+    throw RunError(fmt::format("{}: cannot be written: {}.", destination_.string(), error.message()));
 }
 
 void PendingFile::commit(std::string_view content) {
   std::ofstream file(temporary_, std::ios::binary);
   file.write(content.data(), std::ssize(content));
   file.close();
-  if (!file) throw RunError(fmt::format("{}: cannot be written: {}.", destination_.string(), lastSystemError()));
+  if (!file)
+    throw RunError(fmt::format("{}: cannot be written: {}.", destination_.string(), lastSystemError()));
   commit();
 }
 

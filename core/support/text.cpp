@@ -105,7 +105,9 @@ double truncateToDigits(double value, int digits) {
 
 std::optional<std::string> matchWord(std::string_view word, const std::vector<std::string>& candidates) {
   if (std::ranges::find(candidates, word) != candidates.end()) return std::string(word);
-  const auto alike = [lower = lowerCase(word)](const std::string& other) { return lowerCase(other) == lower; };
+  const auto alike = [lower = lowerCase(word)](const std::string& other) {
+    return lowerCase(other) == lower;
+  };
   if (std::ranges::count_if(candidates, alike) != 1) return std::nullopt;
   return *std::ranges::find_if(candidates, alike);
 }

@@ -44,7 +44,9 @@ class DeviceSheetSolver final : public SheetSolver {
     settings_ = settings;
   }
 
-  void setLinks(std::span<const std::uint8_t> links) override { links_.write(queue_, padded<cl_uchar>(links, false)); }
+  void setLinks(std::span<const std::uint8_t> links) override {
+    links_.write(queue_, padded<cl_uchar>(links, false));
+  }
 
   void setSampledNodes(std::span<const NodeIndex, sampleCount> nodes) override {
     std::array<cl_int, sampleCount> numbers{};
@@ -61,7 +63,8 @@ class DeviceSheetSolver final : public SheetSolver {
     exchange(state, false);
     const std::vector<Scalar> rows = plainArrayFor(state).read(queue_, paddedCount_, margin_);
     std::vector<double> values(grid_.nodeCount());
-    for (int y = 0; y < grid_.ny; ++y) std::copy_n(&rows[count(y * pitch_)], grid_.nx, &values[grid_.nodeAt(0, y)]);
+    for (int y = 0; y < grid_.ny; ++y)
+      std::copy_n(&rows[count(y * pitch_)], grid_.nx, &values[grid_.nodeAt(0, y)]);
     return values;
   }
 
@@ -70,8 +73,8 @@ class DeviceSheetSolver final : public SheetSolver {
                                    (potential_.offset - TableRange::lowest) / TableRange::spacing,
                                    potential_.factor / TableRange::spacing);
     for (int i = 0; i < steps; ++i) {
-      launchOnSheet(step_, v_.memory(), spare_.memory(), others_.memory(), links_.memory(), uniforms_.memory(),
-                    table_.memory(), constants, pitch_, grid_.ny, downwards_);
+      launchOnSheet(step_, v_.memory(), spare_.memory(), others_.memory(), links_.memory(),
+                    uniforms_.memory(), table_.memory(), constants, pitch_, grid_.ny, downwards_);
       std::swap(v_, spare_);
       downwards_ = 1 - downwards_;
     }
@@ -85,11 +88,12 @@ class DeviceSheetSolver final : public SheetSolver {
   }
 
   void observe() override {
-    const auto constants = scalars(settings_.tipLevel, settings_.lagWeight, potential_.fromMillivolts(-blowUpMillivolts),
-                                   potential_.fromMillivolts(blowUpMillivolts));
-    launchOnSheet(observe_, v_.memory(), lag_.memory(), spare_.memory(), links_.memory(), sampledNodes_.memory(),
-                  samples_.memory(), tallies_.memory(), tips_.memory(), constants, pitch_, grid_.nx, pending_++, tipRoom_,
-                  grid_.ny);
+    const auto constants =
+        scalars(settings_.tipLevel, settings_.lagWeight, potential_.fromMillivolts(-blowUpMillivolts),
+                potential_.fromMillivolts(blowUpMillivolts));
+    launchOnSheet(observe_, v_.memory(), lag_.memory(), spare_.memory(), links_.memory(),
+                  sampledNodes_.memory(), samples_.memory(), tallies_.memory(), tips_.memory(), constants,
+                  pitch_, grid_.nx, pending_++, tipRoom_, grid_.ny);
     std::swap(lag_, spare_);
   }
 
@@ -120,8 +124,9 @@ class DeviceSheetSolver final : public SheetSolver {
 
   std::shared_ptr<const Field> field(std::size_t state, double offset, double factor) override {
     const auto buffer = fields_.take(queue_);
-    launchOnSheet(writeField_, buffer->memory(), v_.memory(), others_.memory(), links_.memory(), pitch_, grid_.nx, grid_.ny,
-                  static_cast<int>(state), static_cast<Scalar>(offset), static_cast<Scalar>(factor));
+    launchOnSheet(writeField_, buffer->memory(), v_.memory(), others_.memory(), links_.memory(), pitch_,
+                  grid_.nx, grid_.ny, static_cast<int>(state), static_cast<Scalar>(offset),
+                  static_cast<Scalar>(factor));
     // Reading later would have to wait for the threads that the solver keeps busy.
     if (!device_->info().isGpu) return std::make_shared<HostField>(buffer->read(queue_, buffer->size()));
     check(queue_.finish(), "Making a field");
@@ -130,8 +135,9 @@ class DeviceSheetSolver final : public SheetSolver {
 
   Statistics statistics() const override {
     return {.stateBytes = grid_.nodeCount() * stateCount_ * sizeof(Scalar),
-            .solverBytes = v_.bytes() + spare_.bytes() + lag_.bytes() + others_.bytes() + links_.bytes() + uniforms_.bytes() +
-                           table_.bytes() + sampledNodes_.bytes() + samples_.bytes() + tallies_.bytes() + tips_.bytes(),
+            .solverBytes = v_.bytes() + spare_.bytes() + lag_.bytes() + others_.bytes() + links_.bytes() +
+                           uniforms_.bytes() + table_.bytes() + sampledNodes_.bytes() + samples_.bytes() +
+                           tallies_.bytes() + tips_.bytes(),
             .method = program_.method()};
   }
 
@@ -139,7 +145,9 @@ class DeviceSheetSolver final : public SheetSolver {
   /// Stands for a kernel's struct of scalars.
   static auto scalars(auto... values) { return std::array{static_cast<Scalar>(values)...}; }
 
-  static std::vector<Scalar> converted(const std::vector<double>& values) { return {values.begin(), values.end()}; }
+  static std::vector<Scalar> converted(const std::vector<double>& values) {
+    return {values.begin(), values.end()};
+  }
 
   /// The nodes that fill up a row are cells too, so a state gives them a real value.
   template <typename To, typename From>
@@ -147,7 +155,8 @@ class DeviceSheetSolver final : public SheetSolver {
     std::vector<To> rows(paddedCount_);
     for (int y = 0; y < grid_.ny; ++y) {
       const auto row = values.subspan(grid_.nodeAt(0, y), count(grid_.nx));
-      To* end = std::transform(row.begin(), row.end(), &rows[count(y * pitch_)], [](From value) { return static_cast<To>(value); });
+      To* end = std::transform(row.begin(), row.end(), &rows[count(y * pitch_)],
+                               [](From value) { return static_cast<To>(value); });
       if (repeatLast) std::fill_n(end, pitch_ - grid_.nx, end[-1]);
     }
     return rows;
@@ -160,17 +169,21 @@ class DeviceSheetSolver final : public SheetSolver {
 
   void exchange(std::size_t state, bool inwards) {
     if (&plainArrayFor(state) != &spare_) return;
-    launchOnSheet(exchange_, spare_.memory(), others_.memory(), pitch_, grid_.ny, static_cast<int>(state), inwards ? 1 : 0);
+    launchOnSheet(exchange_, spare_.memory(), others_.memory(), pitch_, grid_.ny, static_cast<int>(state),
+                  inwards ? 1 : 0);
   }
 
-  void launchOnSheet(Kernel& kernel, const auto&... arguments) { launch(kernel, pitch_, grid_.ny, arguments...); }
+  void launchOnSheet(Kernel& kernel, const auto&... arguments) {
+    launch(kernel, pitch_, grid_.ny, arguments...);
+  }
 
   void launch(Kernel& kernel, int width, int height, const auto&... arguments) {
     if (program_.shape() == KernelShape::Cpu) {
       kernel.launch(queue_, cl::NDRange(1, count(height)), cl::NDRange(1, 1), arguments...);
       return;
     }
-    const cl::NDRange global(count(roundedUp(width, program_.block())), count(roundedUp(height, groupHeight_)));
+    const cl::NDRange global(count(roundedUp(width, program_.block())),
+                             count(roundedUp(height, groupHeight_)));
     kernel.launch(queue_, global, cl::NDRange(count(program_.block()), count(groupHeight_)), arguments...);
   }
 
@@ -187,7 +200,8 @@ class DeviceSheetSolver final : public SheetSolver {
   Kernel stimulate_{compiled_, "stimulate"};
   Kernel exchange_{compiled_, "exchangeState"};
   Kernel writeField_{compiled_, "writeField"};
-  int groupHeight_ = std::clamp(static_cast<int>(step_.largestGroup(device_->handle())) / program_.block(), 1, 4);
+  int groupHeight_ =
+      std::clamp(static_cast<int>(step_.largestGroup(device_->handle())) / program_.block(), 1, 4);
 
   int pitch_ = roundedUp(grid_.nx, program_.block());
   std::size_t margin_ = count(pitch_ + program_.block());
@@ -202,7 +216,7 @@ class DeviceSheetSolver final : public SheetSolver {
   Buffer<Scalar> uniforms_{queue_, program_.cell().uniformCount()};
   Buffer<Scalar> table_{queue_, program_.cell().rowLength() * TableRange::rows};
   Buffer<cl_int> sampledNodes_{queue_, sampleCount};
-  Buffer<Scalar> samples_{queue_, slotCount * sampleCount};
+  Buffer<Scalar> samples_{queue_, slotCount* sampleCount};
   Buffer<cl_int2> tallies_{queue_, slotCount};  ///< The number of tips, and the first node that blew up.
   Buffer<cl_float4> tips_{queue_, count(tipRoom_) * slotCount};
   FieldPool fields_{grid_.nodeCount()};
@@ -214,10 +228,13 @@ class DeviceSheetSolver final : public SheetSolver {
 
 }  // namespace
 
-std::unique_ptr<SheetSolver> makeDeviceSheetSolver(const SheetSetup& setup, std::shared_ptr<Device> device, KernelShape shape) {
-  if (!setup.doublePrecision) return std::make_unique<DeviceSheetSolver<float>>(setup, std::move(device), shape);
+std::unique_ptr<SheetSolver> makeDeviceSheetSolver(const SheetSetup& setup, std::shared_ptr<Device> device,
+                                                   KernelShape shape) {
+  if (!setup.doublePrecision)
+    return std::make_unique<DeviceSheetSolver<float>>(setup, std::move(device), shape);
   if (!device->info().hasDouble) {
-    throw InputError(device->info().name + " has no double precision. Use single precision, or another device.");
+    throw InputError(device->info().name +
+                     " has no double precision. Use single precision, or another device.");
   }
   return std::make_unique<DeviceSheetSolver<double>>(setup, std::move(device), shape);
 }

@@ -1,7 +1,8 @@
 // Kernels that reach into the sheet between steps. Each work-item takes the nodes of its row that
 // lie a whole launch's width apart: one on a GPU, and all of them on a CPU.
 
-#define FOR_EACH_COLUMN(x, first, last) for (int x = (first) + get_global_id(0); x <= (last); x += get_global_size(0))
+#define FOR_EACH_COLUMN(x, first, last) \
+  for (int x = (first) + get_global_id(0); x <= (last); x += get_global_size(0))
 
 // As Region::reaches in core/cardiac/region.cpp.
 INLINE bool reaches(int x, int y, int4 segment, long radiusSquared) {
@@ -30,7 +31,8 @@ __kernel void stimulate(__global scalar* v, __global const uchar* links, int pit
 }
 
 // Copies between an array laid out like the potential and one of the other states.
-__kernel void exchangeState(__global scalar* plain, __global scalar* others, int pitch, int ny, int state, int inwards) {
+__kernel void exchangeState(__global scalar* plain, __global scalar* others, int pitch, int ny, int state,
+                            int inwards) {
   const int y = get_global_id(1);
   if (y >= ny) return;
   plain += marginOf(pitch);
@@ -45,7 +47,8 @@ __kernel void exchangeState(__global scalar* plain, __global scalar* others, int
 }
 
 __kernel void writeField(__global float* field, __global const scalar* v, __global const scalar* others,
-                         __global const uchar* links, int pitch, int nx, int ny, int state, scalar offset, scalar factor) {
+                         __global const uchar* links, int pitch, int nx, int ny, int state, scalar offset,
+                         scalar factor) {
   const int y = get_global_id(1);
   if (y >= ny) return;
   FOR_EACH_COLUMN(x, 0, nx - 1) {

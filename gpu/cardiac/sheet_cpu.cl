@@ -11,7 +11,7 @@ __kernel void stepSheet(STEP_ARGUMENTS, int ny, int downwards) {
 
 __kernel void observeSheet(OBSERVE_ARGUMENTS, int ny) {
   for (int x = 0; x < pitch; x += LANES) {
-    observeNodes(x, get_global_id(1), v, lag, nextLag, links, sampledNodes, samples, tallies, tips, constants, pitch, nx,
-                 slot, tipRoom);
+    observeNodes(x, get_global_id(1), v, lag, nextLag, links, sampledNodes, samples, tallies, tips, constants,
+                 pitch, nx, slot, tipRoom);
   }
 }

@@ -5,10 +5,11 @@ typedef struct {
   scalar lowestSane, highestSane;
 } ObserveConstants;
 
-#define OBSERVE_ARGUMENTS                                                                                \
+#define OBSERVE_ARGUMENTS                                                                                    \
   __global const scalar *restrict v, __global const scalar *restrict lag, __global scalar *restrict nextLag, \
-      __global const uchar *restrict links, __constant int *sampledNodes, __global scalar *samples,     \
-      __global int *tallies, __global float4 *tips, ObserveConstants constants, int pitch, int nx, int slot, int tipRoom
+      __global const uchar *restrict links, __constant int *sampledNodes, __global scalar *samples,          \
+      __global int *tallies, __global float4 *tips, ObserveConstants constants, int pitch, int nx, int slot, \
+      int tipRoom
 
 // Anticlockwise from the lower left.
 INLINE scalar4 cornersOf(__global const scalar* values, int pitch) {
@@ -57,13 +58,16 @@ INLINE void observeNodes(int x, int y, OBSERVE_ARGUMENTS) {
   const real before = ALIGNED(lag + node);
   ALIGNED(nextLag + marginOf(pitch) + node) = before + constants.lagWeight * (now - before);
 
-  const real suspect = straddles(v + node, pitch, constants.level) * straddles(lag + node, pitch, constants.level);
+  const real suspect =
+      straddles(v + node, pitch, constants.level) * straddles(lag + node, pitch, constants.level);
   if (!ANY(suspect > 0 || !(now > constants.lowestSane && now < constants.highestSane))) return;
   for (int i = 0; i < LANES && x + i < nx; ++i) {
     const int at = node + i;
-    if (!(v[at] > constants.lowestSane && v[at] < constants.highestSane)) atomic_max(tallies + 2 * slot + 1, INT_MAX - at);
+    if (!(v[at] > constants.lowestSane && v[at] < constants.highestSane))
+      atomic_max(tallies + 2 * slot + 1, INT_MAX - at);
     if ((links[at] & NORTH_EAST) == 0) continue;
-    const float4 tip = tipInSquare(cornersOf(v + at, pitch) - constants.level, cornersOf(lag + at, pitch) - constants.level);
+    const float4 tip =
+        tipInSquare(cornersOf(v + at, pitch) - constants.level, cornersOf(lag + at, pitch) - constants.level);
     if (tip.z == 0) continue;
     const int rank = atomic_inc(tallies + 2 * slot);
     if (rank < tipRoom) tips[rank * SLOT_COUNT + slot] = tip + (float4)(x + i, y, 0, 0);

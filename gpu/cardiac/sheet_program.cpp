@@ -16,21 +16,24 @@ SheetProgram::SheetProgram(const SheetSetup& setup, KernelShape shape)
 std::string SheetProgram::source() const {
   const auto file = [](const char* name) { return resource(fmt::format("gpu/cardiac/{}.cl", name)); };
   return file("arithmetic") + file("table") + cell_.source() + file("sheet_layout") + file("sheet_step") +
-         file("sheet_observe") + file(shape_ == KernelShape::Gpu ? "sheet_gpu" : "sheet_cpu") + file("sheet_access");
+         file("sheet_observe") + file(shape_ == KernelShape::Gpu ? "sheet_gpu" : "sheet_cpu") +
+         file("sheet_access");
 }
 
 // Gates decay into subnormal numbers, which are very slow on a CPU.
 std::string SheetProgram::options() const {
   return fmt::format(
-      "-w -cl-denorms-are-zero -DDOUBLE_PRECISION={:d} -DLANES={} -DBLOCK={} -DSTATE_COUNT={} -DROW_LENGTH={} "
+      "-w -cl-denorms-are-zero -DDOUBLE_PRECISION={:d} -DLANES={} -DBLOCK={} -DSTATE_COUNT={} "
+      "-DROW_LENGTH={} "
       "-DROW_COUNT={} -DSAMPLE_COUNT={} -DSLOT_COUNT={}",
-      doublePrecision_, shape_ == KernelShape::Gpu ? 1 : 8, block(), stateCount_, cell_.rowLength(), TableRange::rows,
-      SheetSolver::sampleCount, SheetSolver::mostPendingObservations);
+      doublePrecision_, shape_ == KernelShape::Gpu ? 1 : 8, block(), stateCount_, cell_.rowLength(),
+      TableRange::rows, SheetSolver::sampleCount, SheetSolver::mostPendingObservations);
 }
 
 std::string SheetProgram::method() const {
   return fmt::format("{} precision, {} kernel{}", doublePrecision_ ? "double" : "single",
-                     shape_ == KernelShape::Gpu ? "GPU" : "CPU", cell_.columnCount() > 0 ? " with tables" : "");
+                     shape_ == KernelShape::Gpu ? "GPU" : "CPU",
+                     cell_.columnCount() > 0 ? " with tables" : "");
 }
 
 }  // namespace rotorlab

@@ -9,7 +9,8 @@ INLINE real hasLink(whole links, int bit) {
   return TO_REAL((links & bit) / bit);
 }
 
-INLINE real diffusion(__global const scalar* v, real here, int pitch, whole links, bool interior, StepConstants d) {
+INLINE real diffusion(__global const scalar* v, real here, int pitch, whole links, bool interior,
+                      StepConstants d) {
   const real east = d.xx * (LOAD(v + 1) - here);
   const real west = d.xx * (LOAD(v - 1) - here);
   const real north = d.yy * (LOAD(v + pitch) - here);
@@ -25,16 +26,17 @@ INLINE real diffusion(__global const scalar* v, real here, int pitch, whole link
   const real b = hasLink(links, NORTH_WEST);
   const real c = hasLink(links, SOUTH_WEST);
   const real e = hasLink(links, SOUTH_EAST);
-  const real flux = a * (east + north + d.xy * (northEast - here)) + b * (west + north - d.xy * (northWest - here)) +
-                    c * (west + south + d.xy * (southWest - here)) + e * (east + south - d.xy * (southEast - here));
+  const real flux =
+      a * (east + north + d.xy * (northEast - here)) + b * (west + north - d.xy * (northWest - here)) +
+      c * (west + south + d.xy * (southWest - here)) + e * (east + south - d.xy * (southEast - here));
   const real squares = a + b + c + e;
   return squares > NUMBER(0.0) ? 2 * flux / squares : NUMBER(0.0);
 }
 
-#define STEP_ARGUMENTS                                                                                      \
-  __global const scalar *restrict v, __global scalar *restrict nextV, __global scalar *restrict others,     \
-      __global const uchar *restrict links, __constant scalar *uniform, __global const scalar4 *restrict table, \
-      StepConstants constants, int pitch
+#define STEP_ARGUMENTS                                                                                  \
+  __global const scalar *restrict v, __global scalar *restrict nextV, __global scalar *restrict others, \
+      __global const uchar *restrict links, __constant scalar *uniform,                                 \
+      __global const scalar4 *restrict table, StepConstants constants, int pitch
 
 INLINE void stepNodes(int node, bool interior, STEP_ARGUMENTS) {
   const int at = marginOf(pitch) + node;

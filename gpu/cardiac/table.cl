@@ -45,7 +45,8 @@ INLINE void interpolateRows(real* column, __global const scalar4* table, whole r
 
 #endif
 
-INLINE void lookUp(real* column, __global const scalar4* table, real v, scalar rowAtZero, scalar rowsPerUnit) {
+INLINE void lookUp(real* column, __global const scalar4* table, real v, scalar rowAtZero,
+                   scalar rowsPerUnit) {
   // These comparisons send NaN to the first row.
   real position = rowAtZero + rowsPerUnit * v;
   position = position > NUMBER(0.0) ? position : NUMBER(0.0);

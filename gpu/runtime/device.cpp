@@ -24,8 +24,13 @@ bool Device::openWithGl(const GlContext& gl) {
   if (!info_.advertisesSharing && !drawsTheWindow) return false;
   const auto property = [](const void* pointer) { return reinterpret_cast<cl_context_properties>(pointer); };
   const std::array<cl_context_properties, 7> properties = {
-      CL_CONTEXT_PLATFORM, property(device_.getInfo<CL_DEVICE_PLATFORM>()), CL_GL_CONTEXT_KHR, property(gl.context),
-      gl.binding == GlContext::Binding::Glx ? CL_GLX_DISPLAY_KHR : CL_EGL_DISPLAY_KHR, property(gl.display), 0};
+      CL_CONTEXT_PLATFORM,
+      property(device_.getInfo<CL_DEVICE_PLATFORM>()),
+      CL_GL_CONTEXT_KHR,
+      property(gl.context),
+      gl.binding == GlContext::Binding::Glx ? CL_GLX_DISPLAY_KHR : CL_EGL_DISPLAY_KHR,
+      property(gl.display),
+      0};
   cl_int status = CL_SUCCESS;
   context_ = cl::Context(device_, properties.data(), nullptr, nullptr, &status);
   return status == CL_SUCCESS;

@@ -26,16 +26,18 @@ std::optional<DeviceInfo> strongest(const std::vector<DeviceInfo>& devices, bool
 std::vector<DeviceInfo> listDevices() {
   std::vector<DeviceInfo> result;
   for (const cl::Device& device : allDevices()) {
-    result.push_back({.index = result.size(),
-                      .name = std::string(trim(device.getInfo<CL_DEVICE_NAME>())),
-                      .platform = cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(),
-                      .driver = device.getInfo<CL_DRIVER_VERSION>(),
-                      .isGpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0,
-                      .hasDouble = device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0,
-                      .hasOwnMemory = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() == CL_FALSE,
-                      .advertisesSharing = device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_gl_sharing") != std::string::npos,
-                      .computeUnits = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
-                      .memoryBytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()});
+    result.push_back(
+        {.index = result.size(),
+         .name = std::string(trim(device.getInfo<CL_DEVICE_NAME>())),
+         .platform = cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(),
+         .driver = device.getInfo<CL_DRIVER_VERSION>(),
+         .isGpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0,
+         .hasDouble = device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0,
+         .hasOwnMemory = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() == CL_FALSE,
+         .advertisesSharing =
+             device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_gl_sharing") != std::string::npos,
+         .computeUnits = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
+         .memoryBytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()});
   }
   return result;
 }
@@ -61,15 +63,18 @@ DeviceChoice chooseDevice(const std::string& request) {
     if (!device && word == "auto") device = strongest(devices, false);
     if (device) return {device};
   } else if (word.empty() || word.find_first_not_of("0123456789") != std::string::npos) {
-    throw InputError("--device", fmt::format("'{}' is not a device. It takes gpu, cpu, host, or a number from "
-                                             "'rotorlab devices'.", request));
+    throw InputError("--device",
+                     fmt::format("'{}' is not a device. It takes gpu, cpu, host, or a number from "
+                                 "'rotorlab devices'.",
+                                 request));
   }
   std::string present;
   for (const DeviceInfo& device : devices) {
     if (word == std::to_string(device.index)) return {device};
     present += fmt::format("{} ({}, {}), ", device.index, device.isGpu ? "gpu" : "cpu", device.name);
   }
-  throw InputError("--device", fmt::format("there is no OpenCL device '{}'. The choices are {}host.", request, present));
+  throw InputError("--device",
+                   fmt::format("there is no OpenCL device '{}'. The choices are {}host.", request, present));
 }
 
 }  // namespace rotorlab

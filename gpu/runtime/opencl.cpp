@@ -11,8 +11,9 @@ void check(cl_int status, std::string_view doing) {
   const bool outOfMemory = status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY ||
                            status == CL_INVALID_BUFFER_SIZE || status == CL_OUT_OF_RESOURCES;
   throw RunError(fmt::format("{} failed with OpenCL error {}. {}", doing, status,
-                             outOfMemory ? "The device may be out of memory: try fewer nodes, or another device."
-                                         : "Try another device."));
+                             outOfMemory
+                                 ? "The device may be out of memory: try fewer nodes, or another device."
+                                 : "Try another device."));
 }
 
 std::vector<cl::Device> allDevices() {
@@ -21,7 +22,8 @@ std::vector<cl::Device> allDevices() {
   std::vector<cl::Device> devices;
   for (const cl::Platform& platform : platforms) {
     std::vector<cl::Device> own;
-    if (platform.getDevices(CL_DEVICE_TYPE_ALL, &own) == CL_SUCCESS) devices.insert(devices.end(), own.begin(), own.end());
+    if (platform.getDevices(CL_DEVICE_TYPE_ALL, &own) == CL_SUCCESS)
+      devices.insert(devices.end(), own.begin(), own.end());
   }
   return devices;
 }

@@ -17,8 +17,8 @@ std::string checksumOf(std::string_view binary) {
   return Checksum().add(binary).hex();
 }
 
-std::optional<cl::Program> load(const std::filesystem::path& path, const cl::Context& context, const cl::Device& device,
-                                const std::string& options) {
+std::optional<cl::Program> load(const std::filesystem::path& path, const cl::Context& context,
+                                const cl::Device& device, const std::string& options) {
   std::string content;
   try {
     content = readFile(path);
@@ -59,7 +59,8 @@ cl::Program loadOrBuildProgram(const cl::Context& context, const cl::Device& dev
   check(status, "Loading a kernel");
   if (program.build({device}, options.c_str()) != CL_SUCCESS) {
     throw RunError(fmt::format("The OpenCL compiler of {} refused a kernel. Try another device. It said:\n{}",
-                               device.getInfo<CL_DEVICE_NAME>(), program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device)));
+                               device.getInfo<CL_DEVICE_NAME>(),
+                               program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device)));
   }
   if (hasCache) store(path, program);
   return program;

@@ -22,11 +22,13 @@ class SharedTexture final : public SharedImage {
 
   bool copyFrom(const Field& field) override {
     const cl::Buffer& source = dynamic_cast<const DeviceField&>(field).buffer().memory();
-    return whileAcquired([&] { return queue_.enqueueCopyBufferToImage(source, image_, 0, {0, 0, 0}, size_); });
+    return whileAcquired(
+        [&] { return queue_.enqueueCopyBufferToImage(source, image_, 0, {0, 0, 0}, size_); });
   }
 
   bool write(std::span<const float> values) override {
-    return whileAcquired([&] { return queue_.enqueueWriteImage(image_, CL_TRUE, {0, 0, 0}, size_, 0, 0, values.data()); });
+    return whileAcquired(
+        [&] { return queue_.enqueueWriteImage(image_, CL_TRUE, {0, 0, 0}, size_, 0, 0, values.data()); });
   }
 
  private:

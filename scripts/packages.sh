@@ -1,0 +1,39 @@
+# shellcheck shell=bash
+# The Debian packages that each script needs, and how to get them. Sourced, not run.
+
+# shellcheck disable=SC2034  # The scripts that source this file use the lists.
+run_packages=(
+  g++ cmake ninja-build
+  qt6-base-dev libqt6opengl6-dev qt6-charts-dev qt6-qpa-plugins libqt6svg6 fonts-dejavu-core
+  libvtk9-dev libglm-dev libegl-dev libegl-mesa0 libgl1-mesa-dri
+  ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
+  libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libfmt-dev ffmpeg
+)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev xvfb xauth oclgrind ccache)
+lint_packages=(clang-format-19 clang-tidy-19 libomp-19-dev shellcheck)
+
+# Installs those of the named packages that are missing. Without apt, it lists them and goes on.
+install_packages() {
+  if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    echo "This system has no apt. If the build fails, install its equivalents of these Debian packages:" >&2
+    printf '  %s\n' "$@" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    dpkg-query -W -f='${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed || missing+=("$package")
+  done
+  if ((${#missing[@]} == 0)); then return; fi
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "Packages are missing, and there is no sudo. As root, run:" >&2
+      echo "  apt-get install --no-install-recommends ${missing[*]}" >&2
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+  echo "Installing ${missing[*]}" >&2
+  # One broken source in the list should not stop the others from serving.
+  "${as_root[@]}" apt-get update -q >&2 || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -q -y --no-install-recommends "${missing[@]}" >&2 </dev/null
+}

@@ -1,0 +1,51 @@
+find_package(GTest REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Test Widgets)
+find_package(nlohmann_json REQUIRED)
+find_library(RAPIDCHECK rapidcheck REQUIRED)
+find_program(XVFB_RUN xvfb-run REQUIRED)
+find_program(OCLGRIND oclgrind REQUIRED)
+include(GoogleTest)
+
+# Quicker to compile; the time of a test goes into the code that it tests.
+add_compile_options(-O0)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support})
+target_link_libraries(test_support PUBLIC rotorlab_catalog GTest::gmock ${RAPIDCHECK} nlohmann_json::nlohmann_json PRIVATE Qt6::Core)
+
+function(rotorlab_add_test_program name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_dependencies(${name} rotorlab)
+endfunction()
+
+set(seed "RC_PARAMS=seed=1")
+
+rotorlab_add_test_program(solver_tests core/*.cpp gpu/*.cpp)
+target_link_libraries(solver_tests PRIVATE GTest::gtest_main)
+
+rotorlab_add_test_program(app_tests app/cli/*.cpp app/playback/*.cpp app/scene/*.cpp)
+target_link_libraries(app_tests PRIVATE rotorlab_playback Qt6::Gui GTest::gtest_main)
+
+foreach(program solver_tests app_tests)
+  gtest_discover_tests(${program} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       NO_PRETTY_VALUES PROPERTIES ENVIRONMENT ${seed} TIMEOUT 900)
+endforeach()
+
+add_test(NAME Oclgrind WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+         COMMAND ${OCLGRIND} --data-races --uniform-writes $<TARGET_FILE:solver_tests> --gtest_filter=TinySheet.*)
+set_tests_properties(Oclgrind PROPERTIES FAIL_REGULAR_EXPRESSION "Invalid|data race|rror" TIMEOUT 900)
+
+rotorlab_add_test_program(window_tests app/ui/*.cpp)
+target_link_libraries(window_tests PRIVATE rotorlab_ui Qt6::Test)
+
+function(rotorlab_add_window_test name scale filter)
+  add_test(NAME ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+           COMMAND ${XVFB_RUN} -a -s "-screen 0 2732x1536x24" $<TARGET_FILE:window_tests> --gtest_filter=${filter})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "QT_SCALE_FACTOR=${scale};QT_QPA_PLATFORM=xcb" TIMEOUT 900)
+endfunction()
+
+rotorlab_add_window_test(Window 1 *)
+rotorlab_add_window_test(Window.Scale1.5 1.5 Pointer.*)
+rotorlab_add_window_test(Window.Scale2 2 Pointer.*)

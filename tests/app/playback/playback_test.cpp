@@ -1,0 +1,51 @@
+#include "app/playback/openings.h"
+#include "app/playback/pacer.h"
+#include "tests/support/fixtures.h"
+
+namespace rotorlab {
+namespace {
+
+constexpr double frame = 0.02;
+
+/// Ticks computed in so many frames by a solver that takes `cost` seconds a tick, at 250 ticks a second.
+Tick play(Pacer& pacer, double& now, int frames, double cost) {
+  Tick total = 0;
+  for (int i = 0; i < frames; ++i) {
+    const Tick ticks = pacer.ticksDue(now, 250, frame);
+    pacer.noteWork(ticks, static_cast<double>(ticks) * cost, frame);
+    now += std::max(frame, static_cast<double>(ticks) * cost);
+    total += ticks;
+  }
+  return total;
+}
+
+TEST(Pacer, KeepsThePaceAndDoesNotRaceAfterASlowStretch) {
+  Pacer pacer;
+  double now = 0;
+  EXPECT_NEAR(static_cast<double>(play(pacer, now, 201, 1e-4)), 1000, 1);
+  EXPECT_LT(play(pacer, now, 100, 0.05), 110) << "A slow solver gets a tick a frame.";
+  EXPECT_LT(play(pacer, now, 100, 1e-4), 525);
+}
+
+TEST(Restart, KeepsSlidersThatStillMeanSomething) {
+  Opening opening = openingOf(loadScenario("resting-sheet"), nullptr);
+  opening.sliders = settingsFrom("cell.p.tau_d=0.3 tissue.anisotropy=2");
+  opening.view.field = 2;
+  EXPECT_EQ(restartOf(opening, {}).experiment.parameters.number("cell.p.tau_d"), 0.3);
+  EXPECT_EQ(restartOf(opening, {}).view.field, 2);
+  const Opening other = restartOf(opening, settingsFrom("cell.model=aliev-panfilov"));
+  EXPECT_EQ(other.experiment.parameters.number("tissue.anisotropy"), 2);
+  EXPECT_EQ(other.view.field, 0);
+}
+
+TEST(Restart, ShortensAStepThatASliderHasMadeUnstable) {
+  Opening opening = openingOf(loadScenario("wang-breakup"), nullptr);
+  opening.sliders = settingsFrom("tissue.diffusion=0.4");
+  const Opening again = restartOf(opening, {});
+  EXPECT_LT(again.experiment.parameters.number("solver.dt"), 0.05);
+  EXPECT_THAT(again.notices, testing::ElementsAre(HasSubstr("solver.dt")));
+  EXPECT_THAT(refusalOf([&] { restartOf(opening, settingsFrom("solver.dt=0.5")); }), HasSubstr("unstable"));
+}
+
+}  // namespace
+}  // namespace rotorlab

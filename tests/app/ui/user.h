@@ -1,0 +1,57 @@
+#pragma once
+
+#include <QEvent>
+#include <QImage>
+
+#include "app/ui/main_window.h"
+#include "app/ui/scene_view.h"
+#include "tests/support/fixtures.h"
+
+namespace rotorlab {
+
+/// Opens the real window and works it with the mouse and the keyboard. Waits throw if they are in vain.
+class User {
+ public:
+  explicit User(const std::string& scenario, const std::string& changes = {});
+
+  Session& session() { return window_.session(); }
+  SceneView& scene() { return find<SceneView>(); }
+  double time() { return scene().frame().time; }
+
+  template <typename Part>
+  Part& find(const QString& name = {}) {
+    Part* part = window_.findChild<Part*>(name);
+    if (part == nullptr) throw std::runtime_error("The window has no " + name.toStdString());
+    return *part;
+  }
+
+  static void waitUntil(const std::function<bool()>& condition);
+
+  /// Until all that was asked for has been done and drawn.
+  void settle();
+
+  /// Triggers a button or menu item by its object name.
+  void press(const QString& action);
+  void type(const QString& key, const QString& text);
+  void click(QPointF position);
+  void drag(Point from, Point to, Qt::MouseButton button = Qt::LeftButton);
+  void turnWheel(QPointF position, int notches);
+
+  /// Accepts the dialogs that `action` opens, giving `path` to the one that asks for a file.
+  void pressAndChoose(const QString& action, const std::string& path);
+
+  /// The colour at a place in the scene's widget, from a grab of the whole window.
+  QColor colourAt(QPointF position);
+
+  float valueAt(Point point);
+  std::vector<float> values();
+  std::string banner();
+  std::string status(const QString& label);
+
+ private:
+  void sendMouse(QEvent::Type type, QPointF position, Qt::MouseButton button);
+
+  MainWindow window_;
+};
+
+}  // namespace rotorlab

@@ -1,0 +1,145 @@
+#include <QComboBox>
+#include <QLineSeries>
+#include <QListWidget>
+#include <QSlider>
+#include <QTest>
+#include <set>
+
+#include "app/ui/chart_panel.h"
+#include "app/ui/trace_chart.h"
+#include "core/support/files.h"
+#include "core/support/platform.h"
+#include "tests/app/ui/user.h"
+#include "tests/support/program.h"
+
+namespace rotorlab {
+namespace {
+
+/// NaN does not equal itself, so this compares the bits.
+bool identical(const std::vector<float>& a, const std::vector<float>& b) {
+  return a.size() == b.size() && std::ranges::equal(std::as_bytes(std::span(a)), std::as_bytes(std::span(b)));
+}
+
+TEST(Window, ASavedRunWithClicksReplaysBitForBit) {
+  const TemporaryFolder folder;
+  User user("spiral");
+  user.click(user.scene().positionOf({20, 30}));
+  user.drag({80, 80}, {95, 70});
+  user.press("obstacle");
+  user.drag({40, 20}, {70, 25});
+  user.type("tissue.diffusion", "0,35");
+  user.find<QWidget>("cell.p.tau_d").findChild<QSlider*>()->triggerAction(QSlider::SliderPageStepSub);
+  const double later = user.time() + 50;
+  User::waitUntil([&] { return user.time() > later; });
+  user.press("play");
+  const std::vector<float> byHand = user.values();
+  const double end = user.time();
+  user.pressAndChoose("save", folder / "mine");
+
+  user.press("replay");
+  User::waitUntil([&] { return !user.session().state().playing; });
+  EXPECT_EQ(user.time(), end);
+  EXPECT_TRUE(identical(user.values(), byHand));
+
+  user.press("reset");
+  EXPECT_FALSE(identical(user.values(), byHand));
+  user.pressAndChoose("open", folder / "mine.toml");
+  User::waitUntil([&] { return !user.session().state().playing; });
+  EXPECT_TRUE(identical(user.values(), byHand));
+
+  ASSERT_EQ(runRotorlab({"run", folder / "mine.toml", "--out", folder / "run"}).status, 0);
+  const auto run = startRun(prepare(loadScenario(folder / "mine.toml")), user.session().device());
+  run->advanceTo(run->clock().tickAt(end));
+  EXPECT_TRUE(identical(potentialsOf(*run), byHand));
+  EXPECT_EQ(summaryEntry(folder / "run", "state_checksum"), run->stateChecksum());
+}
+
+TEST(Window, SharedAndCopiedTexturesGiveTheSamePicture) {
+  User user("spiral");
+  user.press("play");
+  const bool shares = user.scene().isShared();
+  EXPECT_THAT(user.status("sharing"), HasSubstr(shares ? "shared" : "copied"));
+  if (!shares && !environmentVariable("ROTORLAB_EXPECT_SHARING"))
+    GTEST_SKIP() << "These drivers do not share.";
+  ASSERT_TRUE(shares);
+  user.press("obstacle");
+  user.drag({40, 20}, {70, 25});
+  const Picture shared = user.scene().picture();
+  user.press("share");
+  ASSERT_FALSE(user.scene().isShared());
+  EXPECT_TRUE(user.scene().picture().bytes == shared.bytes);
+  EXPECT_GT(std::set(shared.bytes.begin(), shared.bytes.end()).size(), 200) << "The picture is not blank.";
+}
+
+TEST(Window, AProbeIsCharted) {
+  User user("spiral");
+  user.press("probe");
+  user.click(user.scene().positionOf({30, 30}));
+  const QList<QAbstractSeries*> lines = user.find<ChartPanel>().findChild<QChartView*>()->chart()->series();
+  User::waitUntil([&] {
+    const QList<QPointF> points = qobject_cast<QLineSeries*>(lines[1])->points();
+    return std::ranges::any_of(points, [](QPointF point) { return point.y() > -20; });
+  });
+  EXPECT_TRUE(lines[1]->isVisible());
+  EXPECT_FALSE(lines[2]->isVisible());
+}
+
+TEST(Window, ABlowUpPausesSaysSoAndCanBeReset) {
+  User user("spiral");
+  user.type("cell.p.tau_si", "0.001");
+  User::waitUntil([&] { return user.session().state().failed; });
+  EXPECT_THAT(user.banner(), AllOf(HasSubstr("blew up"), HasSubstr("Reset")));
+  user.press("reset");
+  User::waitUntil([&] { return user.time() > 20; });
+  EXPECT_TRUE(user.session().state().playing);
+  EXPECT_EQ(user.session().current()->experiment.parameters.number("cell.p.tau_si"), 45);
+}
+
+TEST(Window, BadInputIsExplainedAndTheRunGoesOn) {
+  const TemporaryFolder folder;
+  User user("spiral");
+  user.click(user.scene().positionOf({20, 30}));
+  user.type("solver.dt", "1");
+  EXPECT_THAT(user.banner(), HasSubstr("The longest stable step"));
+  user.type("tissue.diffusion", "0.9");
+  EXPECT_THAT(user.banner(), HasSubstr("shortened"));
+  writeFile(folder / "bad.toml",
+            "format = 1\nsimulation = \"cardiac\"\nuntil = 1\n[parameters]\ntissue.dz = 1\n");
+  user.pressAndChoose("open", folder / "bad.toml");
+  EXPECT_THAT(user.banner(), AllOf(HasSubstr("bad.toml:5"), HasSubstr("tissue.dx")));
+  EXPECT_TRUE(user.session().state().playing);
+  EXPECT_EQ(user.session().recording().value_or(Scenario()).events.size(), 2);
+}
+
+TEST(Window, SwitchesScenarioFieldAndDevice) {
+  User user("spiral");
+  auto& list = user.find<QListWidget>();
+  QTest::mouseClick(
+      list.viewport(), Qt::LeftButton, {},
+      list.visualItemRect(list.findItems("Beeler-Reuter rotor", Qt::MatchExactly).at(0)).center());
+  user.settle();
+  EXPECT_EQ(user.session().current()->base.name, "br-rotor");
+  QTest::keyClick(&user.find<QComboBox>("field"), Qt::Key_End);
+  user.settle();
+  EXPECT_EQ(user.scene().frame().fieldIndex, 7);
+  user.press("device-host");
+  EXPECT_EQ(user.status("device"), "Host solver");
+  EXPECT_NEAR(user.valueAt({120, 120}), 0.0001, 0.01) << "The gate x1 is still shown.";
+}
+
+TEST(Window, SavesAPictureAndAMovie) {
+  const TemporaryFolder folder;
+  User user("resting-sheet", "tissue.width=10 tissue.height=10");
+  user.pressAndChoose("picture", folder / "a.png");
+  EXPECT_EQ(QImage(QString::fromStdString(folder / "a.png")).size(), user.scene().size());
+  user.pressAndChoose("movie", folder / "a.mp4");
+  User::waitUntil([&] { return user.banner().find("a.png") == std::string::npos && !user.banner().empty(); });
+  EXPECT_THAT(user.banner(), AllOf(HasSubstr("Saved"), HasSubstr("a.mp4")));
+  EXPECT_EQ(runProgram("ffprobe", {"-v", "error", "-show_entries", "stream=width,nb_frames", "-of", "csv=p=0",
+                                   folder / "a.mp4"})
+                .out,
+            "1280,313\n");
+}
+
+}  // namespace
+}  // namespace rotorlab

@@ -1,0 +1,120 @@
+#include "core/cell/single_cell.h"
+
+#include <algorithm>
+
+#include "core/cell/cell_parameters.h"
+#include "core/support/files.h"
+#include "core/support/resources.h"
+#include "tests/support/fixtures.h"
+
+namespace rotorlab {
+namespace {
+
+struct Reference {
+  std::string model;
+  double apd90;
+  double peak;
+};
+
+CellModel builtIn(const std::string& name) {
+  return parseMmt(resource("resources/cells/" + name + ".mmt"), name);
+}
+
+Series traceOf(const CellModel& model) {
+  return paceCell(model, model.defaultConstants(), Scheme::RushLarsen, 800, 0.005);
+}
+
+/// APD90 runs from the steepest rise to nine tenths of the way from the peak back to rest.
+void expectBeat(const CellModel& model, const Reference& reference) {
+  const Series trace = traceOf(model);
+  const auto v = [&](std::size_t row) { return trace.at(row, 1); };
+  std::size_t steepest = 1;
+  std::size_t peak = 0;
+  for (std::size_t row = 1; row < trace.rowCount(); ++row) {
+    if (v(row) - v(row - 1) > v(steepest) - v(steepest - 1)) steepest = row;
+    if (v(row) > v(peak)) peak = row;
+  }
+  const double rest = v(static_cast<std::size_t>(model.protocol.at(0).start * traceRowsPerMillisecond));
+  std::size_t end = peak;
+  while (end + 1 < trace.rowCount() && v(end) > rest + 0.1 * (v(peak) - rest)) ++end;
+  EXPECT_NEAR(trace.at(end, 0) - trace.at(steepest, 0), reference.apd90, 0.01 * reference.apd90)
+      << reference.model;
+  EXPECT_NEAR(v(peak), reference.peak, 1) << reference.model;
+}
+
+// The figures are from CVODES with a tolerance of 1e-10.
+TEST(SingleCell, BuiltInModelsMatchTheirReferences) {
+  const std::vector<Reference> references = {{"aliev-panfilov", 339.55, 19.8},
+                                             {"beeler-reuter", 288.19, 32.33},
+                                             {"drouhard-roberge", 76.88, 38.82},
+                                             {"fenton-karma", 267.19, 34.1},
+                                             {"mitchell-schaeffer", 285.26, 14.5}};
+  EXPECT_EQ(references.size(), builtInCellModels().size());
+  for (const Reference& reference : references) expectBeat(builtIn(reference.model), reference);
+}
+
+TEST(SingleCell, TracesFollowTheReferencesAwayFromTheUpstroke) {
+  for (const auto& [name, file] :
+       {std::pair("beeler-reuter", "br77.csv"), std::pair("drouhard-roberge", "brdr_wang.csv")}) {
+    const CellModel model = builtIn(name);
+    const Series trace = traceOf(model);
+    Table reference = readCsv(std::string("tests/data/") + file);
+    double worst = 0;
+    for (std::size_t row = 0; row < reference["time_ms"].size(); ++row) {
+      if (std::abs(reference["time_ms"][row] - model.protocol[0].start - 1) <= 1) continue;
+      worst = std::max(worst, std::abs(trace.at(5 * row, 1) - reference["Vm_mV"][row]));
+    }
+    // 1 % of the action potential's duration is 3 mV where it falls fastest.
+    EXPECT_LT(worst, 3) << name;
+  }
+}
+
+TEST(SingleCell, PublishedFilesMatchTheirReferences) {
+  if (corpus().empty()) GTEST_SKIP() << "ROTORLAB_CORPUS is not set.";
+  for (const Reference& reference : std::vector<Reference>{{"beeler-1977", 290.66, 32.71},
+                                                           {"courtemanche-1998", 242.90, 22.60},
+                                                           {"tentusscher-2006", 295.91, 36.25},
+                                                           {"luo-rudy-1991", 384.36, 45.51},
+                                                           {"ohara-2011", 266.68, 37.92}}) {
+    expectBeat(
+        parseMmt(readTextFile(corpus() / "cellmodels/mmt" / (reference.model + ".mmt")), reference.model),
+        reference);
+  }
+}
+
+TEST(CellCompiler, FindsTheGatesOfBeelerReuter) {
+  const CellProgram program = compileCell(builtIn("beeler-reuter"), Scheme::RushLarsen, Surroundings::Tissue);
+  EXPECT_EQ(program.gates, (std::vector{false, true, true, true, true, true, false, true}));
+}
+
+TEST(CellCompiler, AGateIsExactAtAnyStep) {
+  const CellModel model = parseMmt(
+      "[[model]]\nc.V = -50\nc.g = 0\n[c]\ndot(V) = 0\n  label membrane_potential\n"
+      "dot(g) = exp(V / 50) * (1 - g) - 3 * g\n",
+      "gate");
+  SingleCell cell(compileCell(model, Scheme::RushLarsen, Surroundings::Tissue), model.defaultConstants(),
+                  model.initialState(), 2);
+  cell.advance();
+  const double rate = std::exp(-1) + 3;
+  EXPECT_NEAR(cell.state()[1], std::exp(-1) / rate * (1 - std::exp(-2 * rate)), 1e-14);
+}
+
+TEST(CellCompiler, RatesAreContinuousWhereTheyAreZeroOverZero) {
+  const CellModel model = builtIn("beeler-reuter");
+  const CellProgram program = compileCell(model, Scheme::RushLarsen, Surroundings::Tissue);
+  const auto stepFrom = [&](double millivolts) {
+    SingleCell cell(program, model.defaultConstants(), model.initialState(), 0.1);
+    cell.setMillivolts(millivolts);
+    cell.advance();
+    return cell.state();
+  };
+  for (const double pole : {-47, -23}) {
+    for (std::size_t state = 0; state < 2; ++state) {
+      EXPECT_NEAR(stepFrom(pole)[state], (stepFrom(pole - 0.1)[state] + stepFrom(pole + 0.1)[state]) / 2,
+                  1e-4);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace rotorlab

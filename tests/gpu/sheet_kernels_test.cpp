@@ -1,0 +1,130 @@
+#include <fmt/core.h>
+#include <rapidcheck.h>
+
+#include <cmath>
+
+#include "core/cardiac/sheet_problem.h"
+#include "core/cell/cell_parameters.h"
+#include "gpu/cardiac/device_sheet_solver.h"
+#include "tests/support/fixtures.h"
+
+namespace rotorlab {
+namespace {
+
+constexpr std::array shapes = {KernelShape::Gpu, KernelShape::Cpu};
+
+Run runInShape(const Experiment& experiment, const std::shared_ptr<Device>& device, KernelShape shape) {
+  const auto& problem = dynamic_cast<const SheetProblem&>(*experiment.problem);
+  return {experiment,
+          problem.start(experiment.parameters, makeDeviceSheetSolver(problem.setup(), device, shape))};
+}
+
+/// In mV. It is infinite if the two differ in where the tissue is.
+double largestDifference(Run& first, Run& second) {
+  const std::vector<float> a = potentialsOf(first);
+  const std::vector<float> b = potentialsOf(second);
+  double largest = 0;
+  for (std::size_t node = 0; node < a.size(); ++node) {
+    if (std::isnan(a[node]) != std::isnan(b[node])) return HUGE_VAL;
+    largest = std::fmax(largest, std::abs(a[node] - b[node]));
+  }
+  return largest;
+}
+
+class KernelsAgainstHost : public testing::TestWithParam<std::tuple<std::string, std::string>> {};
+
+// An upstroke rises by up to 400 mV/ms, so 0.5 mV is about a microsecond of its timing.
+TEST_P(KernelsAgainstHost, AgreeOnAWaveRoundAnObstacle) {
+  const auto& [model, precision] = GetParam();
+  const Experiment experiment =
+      experimentOf("resting-sheet",
+                   fmt::format("cell.model={} solver.precision={} tissue.dx=0.25 tissue.width=13.25 "
+                               "tissue.height=9.75 tissue.anisotropy=2 "
+                               "tissue.fibre_angle=33",
+                               model, precision),
+                   {eventAt(0, "stimulate", "x=1 y=1 x2=1 y2=6 radius=2"),
+                    eventAt(0, "obstacle", "x=6 y=3 x2=7 y2=6 radius=1")});
+  const auto host = startRun(experiment, nullptr);
+  host->advanceTo(15);
+  ASSERT_GT(potentialsOf(*host)[12], -60) << "The wave has left the stimulus.";
+  for (const KernelShape shape : shapes) {
+    auto run = runInShape(experiment, testDevice(), shape);
+    run.advanceTo(15);
+    const double difference = largestDifference(*host, run);
+    RecordProperty(shape == KernelShape::Gpu ? "gpu_mV" : "cpu_mV", std::to_string(difference));
+    EXPECT_LT(difference, 0.5);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Sheet, KernelsAgainstHost,
+                         testing::Combine(testing::ValuesIn(builtInCellModels()),
+                                          testing::Values("single", "double")));
+
+TEST(SheetKernels, AgreeWithTheHostOnRandomSizesFibresAndStrokes) {
+  const auto device = testDevice();
+  EXPECT_TRUE(rc::check([&] {
+    const int nx = *rc::gen::inRange(2, 70);
+    const int ny = *rc::gen::inRange(2, 20);
+    const auto stroke = [&](const char* action) {
+      return eventAt(
+          *rc::gen::inRange(0, 3), action,
+          fmt::format("x={} y={} x2={} y2={} radius={}", *rc::gen::inRange(0, nx), *rc::gen::inRange(0, ny),
+                      *rc::gen::inRange(0, nx), *rc::gen::inRange(0, ny), *rc::gen::inRange(0, 40) / 10.0));
+    };
+    const Experiment experiment = experimentOf(
+        "resting-sheet",
+        fmt::format(
+            "cell.model=aliev-panfilov solver.precision=double tissue.dx=1 tissue.width={} tissue.height={} "
+            "tissue.diffusion=1 tissue.anisotropy=3 tissue.fibre_angle={}",
+            nx, ny, *rc::gen::inRange(-90, 90)),
+        {stroke("stimulate"), stroke("obstacle"), stroke("erase"), stroke("stimulate")});
+    const auto host = startRun(experiment, nullptr);
+    auto run = runInShape(experiment, device, *rc::gen::elementOf(shapes));
+    host->advanceTo(5);
+    run.advanceTo(5);
+    RC_ASSERT(largestDifference(*host, run) < 1e-4);
+  }));
+}
+
+TEST(SheetKernels, FindTheTipWhereTheHostDoes) {
+  const Experiment experiment =
+      experimentOf("spiral", "cell.model=aliev-panfilov tissue.width=35 tissue.height=30");
+  const auto host = startRun(experiment, nullptr);
+  host->advanceTo(60);
+  const std::vector<Marker> expected = host->simulation().overlay().markers;
+  ASSERT_EQ(expected.size(), 1);
+  for (const KernelShape shape : shapes) {
+    auto run = runInShape(experiment, testDevice(), shape);
+    run.advanceTo(60);
+    const Overlay overlay = run.simulation().overlay();
+    ASSERT_EQ(overlay.markers.size(), 1);
+    EXPECT_NEAR(overlay.markers[0].position.x, expected[0].position.x, 0.05);
+    EXPECT_NEAR(overlay.markers[0].position.y, expected[0].position.y, 0.05);
+    EXPECT_EQ(overlay.trails.at(0).points.size(), 61);
+  }
+}
+
+TEST(SheetKernels, TakeAtMostOneAndAHalfTimesTheState) {
+  const Statistics statistics =
+      startRun(experimentOf("br-rotor", "tissue.dx=0.5"), testDevice())->simulation().statistics();
+  EXPECT_EQ(statistics.stateBytes, 256 * 256 * 8 * 4);
+  EXPECT_LE(statistics.solverBytes, statistics.stateBytes * 3 / 2);
+}
+
+// Small enough for Oclgrind, which checks it for races and stray accesses.
+TEST(TinySheet, RunsEveryKernelInBothShapes) {
+  const Experiment experiment = experimentOf(
+      "spiral", "tissue.width=3.85 tissue.height=1.75 solver.dt=0.2",
+      {eventAt(0, "stimulate", "x=4 y=1 radius=1"), eventAt(0, "obstacle", "x=0 y=0 radius=0.4")});
+  const auto host = startRun(experiment, nullptr);
+  host->advanceTo(2);
+  for (const KernelShape shape : shapes) {
+    auto run = runInShape(experiment, testDevice(), shape);
+    run.restore(run.save());
+    run.advanceTo(2);
+    EXPECT_LT(largestDifference(*host, run), 0.5);
+  }
+}
+
+}  // namespace
+}  // namespace rotorlab

@@ -1,0 +1,95 @@
+#include "tests/support/fixtures.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include "core/support/files.h"
+#include "core/support/platform.h"
+
+namespace rotorlab {
+
+Settings settingsFrom(const std::string& assignments) {
+  Settings settings;
+  for (const std::string& assignment : split(assignments, ' ')) {
+    const std::vector<std::string> sides = split(assignment, '=');
+    if (sides.size() == 2) settings[sides[0]] = {sides[1], "test"};
+  }
+  return settings;
+}
+
+Event eventAt(double time, const std::string& action, const std::string& arguments) {
+  return {.time = time, .action = action, .arguments = settingsFrom(arguments)};
+}
+
+Experiment experimentOf(const std::string& name, const std::string& changes,
+                        const std::vector<Event>& events) {
+  Scenario scenario = loadScenario(name);
+  changeScenario(scenario, settingsFrom(changes));
+  scenario.events.insert(scenario.events.end(), events.begin(), events.end());
+  return prepare(scenario);
+}
+
+std::shared_ptr<Device> testDevice() {
+  const DeviceChoice choice = chooseDevice("auto");
+  if (!choice.device) throw RunError(choice.advice);
+  return openDevice(*choice.device);
+}
+
+Series seriesOf(const Experiment& experiment, double until) {
+  const auto run = startRun(experiment, testDevice());
+  run->advanceTo(run->clock().tickAt(until));
+  return run->takeSamples();
+}
+
+std::vector<float> potentialsOf(Run& run) {
+  const auto field = run.simulation().field(0);
+  return {field->values().begin(), field->values().end()};
+}
+
+std::string refusalOf(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+Table readCsv(const std::filesystem::path& file) {
+  const std::vector<std::string> lines = split(trim(readTextFile(file)), '\n');
+  const std::vector<std::string> headers = split(lines.at(0), ',');
+  Table table;
+  for (std::size_t row = 1; row < lines.size(); ++row) {
+    const std::vector<std::string> cells = split(lines[row], ',');
+    for (std::size_t column = 0; column < headers.size(); ++column) {
+      table[headers[column]].push_back(parseNumber(cells.at(column)).value_or(std::nan("")));
+    }
+  }
+  return table;
+}
+
+std::filesystem::path corpus() {
+  return environmentVariable("ROTORLAB_CORPUS").value_or("");
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::string pattern = std::filesystem::temp_directory_path() / "rotorlab test é XXXXXX";
+  if (mkdtemp(pattern.data()) == nullptr) throw RunError("No temporary folder.");
+  path_ = pattern;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+std::vector<std::string> TemporaryFolder::names() const {
+  std::vector<std::string> result;
+  for (const auto& entry : std::filesystem::directory_iterator(path_))
+    result.push_back(entry.path().filename());
+  std::ranges::sort(result);
+  return result;
+}
+
+}  // namespace rotorlab

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <map>
+
+#include "app/catalog/scenarios.h"
+#include "app/catalog/simulations.h"
+
+namespace rotorlab {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+
+/// From "a=1 b=two".
+Settings settingsFrom(const std::string& assignments);
+
+Event eventAt(double time, const std::string& action, const std::string& arguments = {});
+
+/// A built-in scenario with changes, and with more events.
+Experiment experimentOf(const std::string& name, const std::string& changes = {},
+                        const std::vector<Event>& events = {});
+
+/// The machine's default OpenCL device. Throws if it has none.
+std::shared_ptr<Device> testDevice();
+
+/// Runs on the default device to a time, and returns every sample.
+Series seriesOf(const Experiment& experiment, double until);
+
+/// The potential of every node, in mV.
+std::vector<float> potentialsOf(Run& run);
+
+/// The message of the InputError that `work` throws, or "no error".
+std::string refusalOf(const std::function<void()>& work);
+
+/// Columns by their headers.
+using Table = std::map<std::string, std::vector<double>>;
+Table readCsv(const std::filesystem::path& file);
+
+/// The folder of published files that ROTORLAB_CORPUS names, or an empty path.
+std::filesystem::path corpus();
+
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  std::string operator/(const std::string& name) const { return path_ / name; }
+  std::vector<std::string> names() const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace rotorlab
