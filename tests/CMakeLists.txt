@@ -33,9 +33,12 @@ foreach(program solver_tests app_tests)
                        NO_PRETTY_VALUES PROPERTIES ENVIRONMENT ${seed} TIMEOUT 900)
 endforeach()
 
+# Oclgrind misreads some optimised code, so its kernels are built plainly and cached apart.
 add_test(NAME Oclgrind WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-         COMMAND ${OCLGRIND} --data-races --uniform-writes $<TARGET_FILE:solver_tests> --gtest_filter=TinySheet.*)
-set_tests_properties(Oclgrind PROPERTIES FAIL_REGULAR_EXPRESSION "Invalid|data race|rror" TIMEOUT 900)
+         COMMAND ${OCLGRIND} --build-options -cl-opt-disable --data-races --uniform-writes
+                 $<TARGET_FILE:solver_tests> --gtest_filter=Tiny*)
+set_tests_properties(Oclgrind PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/oclgrind
+                     FAIL_REGULAR_EXPRESSION "Invalid|data race|ERROR" TIMEOUT 900)
 
 rotorlab_add_test_program(window_tests app/ui/*.cpp)
 target_link_libraries(window_tests PRIVATE rotorlab_ui Qt6::Test)

@@ -11,8 +11,8 @@ namespace rotorlab {
 namespace {
 
 /// Qt 6.4 rounds an event's own position to logical pixels.
-QPointF exactPosition(const QWidget& widget, const QSinglePointEvent& event) {
-  return widget.mapFromGlobal(event.globalPosition());
+QPointF exactPosition(const QWidget& widget, const QMouseEvent& event) {
+  return widget.mapFrom(widget.window(), event.scenePosition());
 }
 
 }  // namespace
@@ -183,11 +183,10 @@ void SceneView::mouseReleaseEvent(QMouseEvent* /*event*/) {
 }
 
 void SceneView::wheelEvent(QWheelEvent* event) {
-  pointer_ = exactPosition(*this, *event);
+  pointer_ = event->position();
   const std::optional<Point> point = pointUnderPointer();
   const double factor = std::pow(1.25, event->angleDelta().y() / 120.0);
-  if (point)
-    emit viewRequested(camera().viewWith(*point, pixelOf(exactPosition(*this, *event)), view_.zoom * factor));
+  if (point) emit viewRequested(camera().viewWith(*point, pixelOf(event->position()), view_.zoom * factor));
 }
 
 void SceneView::leaveEvent(QEvent* /*event*/) {

@@ -44,9 +44,8 @@ Expr Graph::simplified(Op op, Expr a, Expr b, Expr c) {
   switch (op) {
     case Op::Negate: return nodes_[a].op == Op::Negate ? nodes_[a].arguments[0] : noExpr;
     case Op::Add:
-      if (is(a, 0)) return b;
-      return is(b, 0) ? a : noExpr;
     case Op::Subtract:
+      if (is(a, 0) && op == Op::Add) return b;
       if (is(a, 0)) return make(Op::Negate, b);
       return is(b, 0) ? a : noExpr;
     case Op::Multiply:
@@ -54,11 +53,14 @@ Expr Graph::simplified(Op op, Expr a, Expr b, Expr c) {
       return is(b, 0) || is(a, 1) ? b : noExpr;
     case Op::Divide: return is(a, 0) || is(b, 1) ? a : noExpr;
     case Op::Power: return nodes_[b].op == Op::Number ? simplifiedPower(a, nodes_[b].value) : noExpr;
-    case Op::Select:
-      if (is(a, 0)) return c;
-      return b == c || nodes_[a].op == Op::Number ? b : noExpr;
+    case Op::Select: return simplifiedSelection(a, b, c);
     default: return noExpr;
   }
+}
+
+Expr Graph::simplifiedSelection(Expr condition, Expr ifTrue, Expr ifFalse) const {
+  if (is(condition, 0)) return ifFalse;
+  return ifTrue == ifFalse || nodes_[condition].op == Op::Number ? ifTrue : noExpr;
 }
 
 Expr Graph::simplifiedPower(Expr base, double exponent) {

@@ -102,6 +102,7 @@ class Graph {
  private:
   Expr intern(const Node& node);
   Expr simplified(Op op, Expr a, Expr b, Expr c);
+  Expr simplifiedSelection(Expr condition, Expr ifTrue, Expr ifFalse) const;
   Expr simplifiedPower(Expr base, double exponent);
 
   std::vector<Node> nodes_;

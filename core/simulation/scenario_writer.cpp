@@ -17,13 +17,13 @@ std::string quoted(const std::string& text, bool keepLines = false) {
   for (const char c : text) {
     if (c == '"' || c == '\\') {
       result += {'\\', c};
-    } else if ((c >= 0 && c < ' ' && !(keepLines && c == '\n')) || c == '\x7F') {
+    } else if ((c >= 0 && c < ' ' && (!keepLines || c != '\n')) || c == '\x7F') {
       result += fmt::format("\\u{:04X}", static_cast<int>(c));
     } else {
       result += c;
     }
   }
-  return result + (keepLines ? "\"\"\"" : "\"");
+  return result + std::string(keepLines ? 3 : 1, '"');
 }
 
 std::string literal(const Value& value) {

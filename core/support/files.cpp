@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cerrno>
 #include <fstream>
 #include <random>
@@ -20,7 +23,8 @@ std::string lastSystemError() {
 }
 
 void appendUtf8(std::string& text, char32_t code) {
-  const int following = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  const auto following = static_cast<int>(std::ranges::count_if(
+      std::array{0x80U, 0x800U, 0x10000U}, [code](char32_t limit) { return code >= limit; }));
   const unsigned lead = following == 0 ? 0 : 0xFF80U >> following;
   text += static_cast<char>(lead | code >> (6 * following));
   for (int i = following - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3F));
@@ -51,7 +55,7 @@ bool isUtf8(std::string_view bytes) {
   for (const char c : bytes) {
     const auto byte = static_cast<unsigned char>(c);
     if (((byte & 0xC0) == 0x80) != (expected > 0) || byte > 0xF4) return false;
-    expected = expected > 0 ? expected - 1 : byte >= 0xF0 ? 3 : byte >= 0xE0 ? 2 : byte >= 0xC0 ? 1 : 0;
+    expected = expected > 0 ? expected - 1 : std::max(0, std::countl_one(byte) - 1);
   }
   return expected == 0;
 }
@@ -139,7 +143,7 @@ void PendingFile::commit() {
 
 void PendingFile::commit(std::string_view content) {
   std::ofstream file(temporary_, std::ios::binary);
-  file.write(content.data(), std::ssize(content));
+  file << content;
   file.close();
   if (!file)
     throw RunError(fmt::format("{}: cannot be written: {}.", destination_.string(), lastSystemError()));

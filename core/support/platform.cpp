@@ -19,7 +19,7 @@ void noteInterrupt(int signal) {
 }  // namespace
 
 std::optional<std::string> environmentVariable(const char* name) {
-  const char* value = std::getenv(name);
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here sets variables.
   if (value == nullptr || *value == '\0') return std::nullopt;
   return value;
 }

@@ -5,11 +5,11 @@ typedef struct {
   scalar lowestSane, highestSane;
 } ObserveConstants;
 
-#define OBSERVE_ARGUMENTS                                                                                    \
-  __global const scalar *restrict v, __global const scalar *restrict lag, __global scalar *restrict nextLag, \
-      __global const uchar *restrict links, __constant int *sampledNodes, __global scalar *samples,          \
-      __global int *tallies, __global float4 *tips, ObserveConstants constants, int pitch, int nx, int slot, \
-      int tipRoom
+#define OBSERVE_ARGUMENTS(UNALIASED)                                                                        \
+  __global const scalar *UNALIASED v, __global const scalar *UNALIASED lag,                                 \
+      __global scalar *UNALIASED nextLag, __global const uchar *UNALIASED links,                            \
+      __constant int *sampledNodes, __global scalar *samples, __global int *tallies, __global float4 *tips, \
+      ObserveConstants constants, int pitch, int nx, int slot, int tipRoom
 
 // Anticlockwise from the lower left.
 INLINE scalar4 cornersOf(__global const scalar* values, int pitch) {
@@ -47,7 +47,7 @@ INLINE real straddles(__global const scalar* values, int pitch, scalar level) {
   return TRUTH(above > 0 && above < 4);
 }
 
-INLINE void observeNodes(int x, int y, OBSERVE_ARGUMENTS) {
+INLINE void observeNodes(int x, int y, OBSERVE_ARGUMENTS()) {
   const int node = y * pitch + x;
   v += marginOf(pitch);
   lag += marginOf(pitch);

@@ -33,12 +33,13 @@ INLINE real diffusion(__global const scalar* v, real here, int pitch, whole link
   return squares > NUMBER(0.0) ? 2 * flux / squares : NUMBER(0.0);
 }
 
-#define STEP_ARGUMENTS                                                                                  \
-  __global const scalar *restrict v, __global scalar *restrict nextV, __global scalar *restrict others, \
-      __global const uchar *restrict links, __constant scalar *uniform,                                 \
-      __global const scalar4 *restrict table, StepConstants constants, int pitch
+// Only kernels pass `restrict`: Oclgrind cannot run an inlined function that has it.
+#define STEP_ARGUMENTS(UNALIASED)                                                                          \
+  __global const scalar *UNALIASED v, __global scalar *UNALIASED nextV, __global scalar *UNALIASED others, \
+      __global const uchar *UNALIASED links, __constant scalar *uniform,                                   \
+      __global const scalar4 *UNALIASED table, StepConstants constants, int pitch
 
-INLINE void stepNodes(int node, bool interior, STEP_ARGUMENTS) {
+INLINE void stepNodes(int node, bool interior, STEP_ARGUMENTS()) {
   const int at = marginOf(pitch) + node;
   __global scalar* own = others + placeOf(node, 1);
   real y[STATE_COUNT];
