@@ -1,6 +1,6 @@
 find_package(Qt6 6.2 REQUIRED COMPONENTS Widgets OpenGLWidgets Charts)
 # Not GUISupportQt: distributions build it against the Qt of their choice.
-find_package(VTK 9.1 REQUIRED COMPONENTS RenderingOpenGL2 RenderingFreeType glew)
+find_package(VTK 9.1 REQUIRED COMPONENTS RenderingOpenGL2 RenderingFreeType glew IOGeometry IOImage IOLegacy IOPLY IOXML)
 find_package(OpenGL REQUIRED COMPONENTS EGL GLX)
 find_package(glm REQUIRED)
 find_package(CLI11 REQUIRED)
@@ -13,12 +13,13 @@ function(rotorlab_add_layer name)
   add_library(${name} STATIC ${sources})
 endfunction()
 
-rotorlab_add_layer(rotorlab_catalog catalog)
-target_link_libraries(rotorlab_catalog PUBLIC rotorlab_gpu)
+rotorlab_add_layer(rotorlab_catalog catalog import)
+target_link_libraries(rotorlab_catalog PUBLIC rotorlab_gpu PRIVATE VTK::IOGeometry VTK::IOImage VTK::IOLegacy VTK::IOPLY VTK::IOXML)
 
 rotorlab_add_layer(rotorlab_scene scene)
-target_link_libraries(rotorlab_scene PUBLIC rotorlab_gpu glm::glm PRIVATE ${VTK_LIBRARIES} OpenGL::EGL OpenGL::GLX)
-vtk_module_autoinit(TARGETS rotorlab_scene MODULES ${VTK_LIBRARIES})
+set(drawing VTK::RenderingOpenGL2 VTK::RenderingFreeType VTK::glew)
+target_link_libraries(rotorlab_scene PUBLIC rotorlab_gpu glm::glm PRIVATE ${drawing} OpenGL::EGL OpenGL::GLX)
+vtk_module_autoinit(TARGETS rotorlab_scene MODULES ${drawing})
 
 rotorlab_add_layer(rotorlab_playback playback)
 target_link_libraries(rotorlab_playback PUBLIC rotorlab_catalog rotorlab_scene Threads::Threads)

@@ -4,9 +4,12 @@
 
 #include <algorithm>
 
+#include "app/import/shape_readers.h"
 #include "core/cardiac/sheet_problem.h"
 #include "core/support/files.h"
+#include "core/tissue/tissue_problem.h"
 #include "gpu/cardiac/device_sheet_solver.h"
+#include "gpu/tissue/device_tissue_solver.h"
 
 namespace rotorlab {
 namespace {
@@ -20,6 +23,7 @@ struct Registration {
 const std::vector<Registration>& registrations() {
   static const std::vector<Registration> all = {
       {cardiacKind(), startSheetOnDevice},
+      {tissueKind({readMask, readLabelImage, readSurface}), startTissueOnDevice},
   };
   return all;
 }
@@ -69,7 +73,9 @@ std::unique_ptr<Run> startRun(Experiment experiment, const std::shared_ptr<Devic
 }
 
 std::string nameOf(const std::shared_ptr<Device>& device) {
-  return device ? infoOf(*device).name : "host";
+  std::vector<std::string> names;
+  for (const DeviceInfo& member : membersOf(device)) names.push_back(member.name);
+  return device ? join(names, " + ") : "host";
 }
 
 std::optional<std::string> replayWarning(const Scenario& scenario, const std::shared_ptr<Device>& device) {

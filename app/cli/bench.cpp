@@ -5,20 +5,25 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/measurement.h"
+#include "app/cli/results.h"
 #include "core/support/resources.h"
 #include "core/support/version.h"
 
 namespace rotorlab {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr const char* caseFolder = "resources/bench/";
 
 std::vector<std::string> casesOf(const Options& options) {
   std::vector<std::string> all = resourceNames(caseFolder);
   std::ranges::stable_sort(all, {}, &std::string::size);
+  all.emplace_back("wuelfers-e");
   if (options.cases.empty()) return all;
+  for (const GallerySection& section : gallery()) {
+    for (const Scenario& scenario : section.scenarios) {
+      if (std::ranges::count(all, scenario.name) == 0) all.push_back(scenario.name);
+    }
+  }
   std::vector<std::string> chosen;
   for (const std::string& word : options.cases) {
     const auto name = matchWord(word, all);
@@ -34,6 +39,8 @@ Json resultOf(const std::string& name, const Measurement& measured, double copyR
                  {"method", statistics.method},
                  {"updates_per_s", measured.updatesPerSecond},
                  {"real_time_factor", measured.realTimeFactor},
+                 {"wall_s", measured.wholeSeconds},
+                 {"wall_s_is_estimate", measured.wholeIsEstimate},
                  {"state_bytes", statistics.stateBytes},
                  {"solver_bytes", statistics.solverBytes}};
   if (copyRate > 0)
@@ -45,9 +52,11 @@ void printRow(const Json& result) {
   const double rate = result["updates_per_s"];
   const double bytes = result["solver_bytes"];
   const double share = result.value("share_of_streaming_limit", 0.0);
-  fmt::print("{:<14}{:>9.4g} {}{:>11}{:>10.3g} x{:>11.1f}{:>9.2f} x   {}\n",
+  fmt::print("{:<14}{:>9.4g} {}{:>11}{:>10.3g} x{:>11}{:>11.1f}{:>9.2f} x   {}\n",
              result["case"].get<std::string>(), rate / (rate < 1e9 ? 1e6 : 1e9), rate < 1e9 ? "M" : "G",
              share > 0 ? fmt::format("{:.0f} %", 100 * share) : "", result["real_time_factor"].get<double>(),
+             fmt::format("{}{:.3g} s", result["wall_s_is_estimate"].get<bool>() ? "~" : "",
+                         result["wall_s"].get<double>()),
              bytes / 1e6, bytes / result["state_bytes"].get<double>(), result["method"].get<std::string>());
   std::fflush(stdout);
 }
@@ -59,18 +68,20 @@ void benchCommand(const Options& options) {
   const std::vector<std::string> cases = casesOf(options);
   const std::shared_ptr<Device> device = deviceOf(options);
   const double copyRate =
-      device ? measureCopyRate(*device, std::min(largerThanCaches, infoOf(*device).memoryBytes >> 24 << 21))
-             : 0;
+      device
+          ? measureCopyRate(*device, std::min(largerThanCaches, membersOf(device)[0].memoryBytes >> 24 << 21))
+          : 0;
   Json report = {{"version", programVersion()}, {"device", nameOf(device)}, {"cases", Json::array()}};
   if (device) report["copy_bytes_per_s"] = copyRate;
   if (!options.json) {
     fmt::print("{}{}\n", nameOf(device),
                device ? fmt::format(", which copies {:.4g} GB/s", copyRate / 1e9) : "");
-    fmt::print("{:<14}{:>11}{:>11}{:>12}{:>11}{:>11}   method\n", "case", "updates/s", "of limit",
-               "real time", "memory MB", "of state");
+    fmt::print("{:<14}{:>11}{:>11}{:>12}{:>11}{:>11}{:>11}   method\n", "case", "updates/s", "of limit",
+               "real time", "whole run", "memory MB", "of state");
   }
   for (const std::string& name : cases) {
-    Scenario scenario = parseScenario(resource(caseFolder + name + ".toml"), name);
+    const std::optional<std::string> own = findResource(caseFolder + name + ".toml");
+    Scenario scenario = own ? parseScenario(*own, name) : loadScenario(name);
     changeScenario(scenario, changesOf(options));
     report["cases"].push_back(resultOf(name, measure(prepare(scenario), device), copyRate));
     if (!options.json) printRow(report["cases"].back());

@@ -29,6 +29,8 @@ class Parser {
     addPicture(add("image", "Save a picture of a scenario at its end", imageCommand), "FILE.png");
     addMovie(add("movie", "Save a movie of a scenario", movieCommand));
     addCell(add("cell", "Run one cell, paced as its model says", cellCommand));
+    addCompare(add("compare", "Measure the error of each device and precision against the host solver",
+                   compareCommand));
     addBench(add("bench", "Measure the speed of the solvers", benchCommand));
   }
 
@@ -80,7 +82,9 @@ class Parser {
   }
 
   void addDevice(CLI::App& command) {
-    command.add_option("--device", options_.device, "gpu, cpu, host, or a number from 'rotorlab devices'")
+    command
+        .add_option("--device", options_.device,
+                    "gpu, cpu, host, a number from 'rotorlab devices', or for 3D tissue a list or all")
         ->type_name("DEVICE");
     command.add_option("--precision", options_.precision, "The precision of the kernels")
         ->type_name("single|double");
@@ -124,8 +128,13 @@ class Parser {
     command.add_option("--out", options_.out, "The file to write")->type_name("FILE.csv")->required();
   }
 
+  void addCompare(CLI::App& command) {
+    addScenario(command);
+    command.add_flag("--json", options_.json, "Print JSON in place of a table");
+  }
+
   void addBench(CLI::App& command) {
-    command.add_option("CASE", options_.cases, "The cases to run; all that suit the device unless given")
+    command.add_option("CASE", options_.cases, "br-256, br-512, br-2048, or built-in scenarios")
         ->type_name("");
     addDevice(command);
     command.add_flag("--json", options_.json, "Print JSON in place of a table");

@@ -13,6 +13,7 @@ void runCommand(const Options& options);
 void imageCommand(const Options& options);
 void movieCommand(const Options& options);
 void cellCommand(const Options& options);
+void compareCommand(const Options& options);
 void benchCommand(const Options& options);
 
 }  // namespace rotorlab

@@ -9,6 +9,7 @@ namespace rotorlab {
 
 Measurement measure(const Experiment& experiment, const std::shared_ptr<Device>& device) {
   constexpr double secondsAStretch = 0.2;
+  constexpr double longestTimedInFull = 12;
   const std::unique_ptr<Run> run = startRun(experiment, device);
   const auto secondsFor = [&](Tick ticks) {
     const Stopwatch stopwatch;
@@ -33,11 +34,16 @@ Measurement measure(const Experiment& experiment, const std::shared_ptr<Device>&
   }
   std::ranges::sort(seconds);
   const double median = seconds[seconds.size() / 2];
+  const double estimate = median * static_cast<double>(longest) / static_cast<double>(ticks);
+  const bool isLong = estimate > longestTimedInFull;
+  run->restore(start);
+  const double whole = isLong ? estimate : secondsFor(longest);
   const Statistics statistics = run->simulation().statistics();
   return {.updatesPerSecond = updates / median,
           .realTimeFactor = run->clock().timeAt(ticks) / run->clock().unitsPerSecond / median,
-          .bytesPerNode = static_cast<double>(statistics.stateBytes) /
-                          static_cast<double>(experiment.description().grid.nodeCount()),
+          .wholeSeconds = whole,
+          .wholeIsEstimate = isLong,
+          .bytesPerNode = static_cast<double>(statistics.stateBytes) / static_cast<double>(statistics.nodes),
           .statistics = statistics};
 }
 

@@ -7,6 +7,8 @@ namespace rotorlab {
 struct Measurement {
   double updatesPerSecond = 0;
   double realTimeFactor = 0;
+  double wholeSeconds = 0;  ///< For the run up to its end; a long one is estimated from the rate.
+  bool wholeIsEstimate = true;
   double bytesPerNode = 0;  ///< Of the state.
   Statistics statistics;
 };

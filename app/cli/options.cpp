@@ -9,15 +9,14 @@ namespace rotorlab {
 namespace {
 
 /// A path on the command line starts from the working folder, and not from the scenario's.
-void attachNamedFiles(Scenario& scenario, Settings& changes) {
+void anchorPaths(Settings& changes) {
   for (auto& [key, setting] : changes) {
     const std::filesystem::path path = toText(setting.value);
     std::error_code ignored;
-    if (!path.has_extension() || parseNumber(path.string()) ||
-        !std::filesystem::is_regular_file(path, ignored))
-      continue;
-    scenario.files[path.filename().string()] = readTextFile(path);
-    setting.value = path.filename().string();
+    if (path.has_extension() && !parseNumber(path.string()) &&
+        std::filesystem::is_regular_file(path, ignored)) {
+      setting.value = std::filesystem::absolute(path).string();
+    }
   }
 }
 
@@ -45,7 +44,7 @@ Settings changesOf(const Options& options) {
 Scenario scenarioOf(const Options& options) {
   Scenario scenario = loadScenario(options.subject);
   Settings changes = changesOf(options);
-  attachNamedFiles(scenario, changes);
+  anchorPaths(changes);
   changeScenario(scenario, changes);
   if (options.until) {
     scenario.until =
@@ -76,7 +75,7 @@ Size sizeOf(const Options& options) {
 std::shared_ptr<Device> deviceOf(const Options& options, const std::optional<GlContext>& gl) {
   const DeviceChoice choice = chooseDevice(options.device);
   if (!choice.advice.empty()) tell(choice.advice);
-  return choice.device ? openDevice(*choice.device, gl) : nullptr;
+  return openDevices(choice.devices, gl);
 }
 
 void requireExtension(const Options& options, const std::string& extension) {

@@ -4,6 +4,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/driver.h"
+#include "app/cli/results.h"
 #include "core/support/files.h"
 #include "core/support/version.h"
 
@@ -18,11 +19,10 @@ std::string summaryOf(Run& run, const std::string& device, double seconds, const
                                     {"method", statistics.method},
                                     {"completed", failure.empty()},
                                     {run.experiment().description().columns[0].key, run.time()},
+                                    {"nodes", statistics.nodes},
                                     {"wall_s", seconds},
                                     {"updates_per_s", statistics.updates / seconds}};
-  for (const auto& result : statistics.results) {
-    std::visit([&](const auto& value) { summary[result.first] = value; }, result.second);
-  }
+  summary.update(resultsOf(statistics));
   if (failure.empty()) {
     summary["state_checksum"] = run.stateChecksum();
   } else {

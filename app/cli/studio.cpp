@@ -19,7 +19,9 @@ Studio::Studio(const Experiment& experiment, Size size, const Options& options)
 
 Picture Studio::pictureAt(Tick tick) {
   driver_.advanceTo(tick);
-  return scene_.drawPicture(Frame::of(driver_.run(), shot_.view.field), shot_);
+  const Frame frame = Frame::of(driver_.run(), shot_.view);
+  driver_.advanceTo(tick);  // For what the frame may have to say.
+  return scene_.drawPicture(frame, shot_);
 }
 
 }  // namespace rotorlab

@@ -78,7 +78,7 @@ void Player::setView(const View& view) {
   send([this, view] {
     // The view may have been chosen for the run before this one.
     if (!run_ || view.field >= run_->experiment().description().fields.size()) return;
-    frameIsStale_ = frameIsStale_ || view.field != view_.field;
+    frameIsStale_ = frameIsStale_ || view.field != view_.field || view.seesThrough != view_.seesThrough;
     view_ = view;
   });
 }
@@ -179,7 +179,7 @@ void Player::measure() {
 void Player::publish(std::size_t commandsDone) {
   constexpr std::size_t mostUntakenRows = 1'000'000;
   std::optional<Frame> frame;
-  if (std::exchange(frameIsStale_, false)) attempt([&] { frame = Frame::of(*run_, view_.field); });
+  if (std::exchange(frameIsStale_, false)) attempt([&] { frame = Frame::of(*run_, view_); });
   if (run_) {
     for (const std::string& notice : run_->simulation().takeNotices()) notices_.push_back({notice});
   }

@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 
+#include "app/scene/camera.h"
 #include "app/scene/colours.h"
-#include "app/scene/plane_camera.h"
 
 class vtkRenderer;
 

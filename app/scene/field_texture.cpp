@@ -10,6 +10,13 @@
 
 namespace rotorlab {
 
+std::vector<float> testPattern(std::size_t size) {
+  constexpr std::size_t period = 8191;
+  std::vector<float> pattern(size);
+  for (std::size_t i = 0; i < size; ++i) pattern[i] = static_cast<float>(i % period + 1);
+  return pattern;
+}
+
 FieldTexture::FieldTexture(Grid grid, bool mayShare) : grid_(std::move(grid)), shouldTrySharing_(mayShare) {
   GLint largest = 0;
   glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
@@ -41,10 +48,7 @@ void FieldTexture::upload(const Field& field) {
 }
 
 bool FieldTexture::patternArrives() {
-  constexpr std::size_t period = 8191;
-  std::vector<float> pattern(grid_.nodeCount());
-  for (std::size_t node = 0; node < pattern.size(); ++node)
-    pattern[node] = static_cast<float>(node % period + 1);
+  const std::vector<float> pattern = testPattern(grid_.nodeCount());
   if (!shared_->write(pattern)) return false;
   std::vector<float> arrived(pattern.size());
   glBindTexture(GL_TEXTURE_2D, handle_);

@@ -6,6 +6,9 @@
 
 namespace rotorlab {
 
+/// A driver may accept every call and still deliver nothing, so sharing is first tried with this.
+std::vector<float> testPattern(std::size_t size);
+
 /// A field as a GL_R32F texture. OpenCL writes it directly if the drivers allow that, and
 /// otherwise the values come through host memory.
 class FieldTexture {
@@ -22,7 +25,6 @@ class FieldTexture {
   bool isShared() const { return shared_ != nullptr; }
 
  private:
-  /// A driver may accept every call and still deliver nothing.
   bool patternArrives();
 
   Grid grid_;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "app/scene/view.h"
 #include "core/simulation/run.h"
 
 namespace rotorlab {
@@ -11,12 +12,22 @@ namespace rotorlab {
 /// What there is to draw at one moment. It stays valid while the run goes on.
 struct Frame {
   double time = 0;
-  std::size_t fieldIndex = 0;
+  FieldInfo info;
   std::shared_ptr<const Field> field;
   Overlay overlay;
+  std::shared_ptr<const Solid> solid;
+  Interior interior;
 
-  static Frame of(Run& run, std::size_t fieldIndex) {
-    return {run.time(), fieldIndex, run.simulation().field(fieldIndex), run.simulation().overlay()};
+  static Frame of(Run& run, const View& view) {
+    Simulation& simulation = run.simulation();
+    FieldInfo info = run.experiment().description().fields.at(view.field);
+    simulation.adjustRange(view.field, info);
+    return {run.time(),
+            info,
+            simulation.field(view.field),
+            simulation.overlay(),
+            simulation.solid(),
+            view.seesThrough ? simulation.interior() : Interior()};
   }
 };
 

@@ -21,6 +21,14 @@ double roundStepBelow(double limit) {
   return power;
 }
 
+double contourStep(const FieldInfo& field) {
+  return roundStepBelow((field.maximum - field.minimum) / 10);
+}
+
+std::string contourCaption(const FieldInfo& field) {
+  return fmt::format("lines every {:.4g} {}", contourStep(field), field.unit);
+}
+
 void drawColourBar(Canvas& canvas, const Box& frame, double scale, const FieldInfo& field,
                    const std::vector<Colour>& colours) {
   const double halfHeight = std::max(frame.size().y / 2, 100 * scale);

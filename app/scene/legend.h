@@ -17,6 +17,10 @@ void drawScaleBar(Canvas& canvas, const Box& frame, double scale, double pixelsP
 void drawHeading(Canvas& canvas, const Box& frame, double scale, const std::string& time,
                  const std::string& caption);
 
+/// The distance between the contours of a field, and a caption that gives it.
+double contourStep(const FieldInfo& field);
+std::string contourCaption(const FieldInfo& field);
+
 /// With as many decimals as a tick needs, and the unit.
 std::string formatTime(double time, const Clock& clock);
 

@@ -6,11 +6,11 @@
 namespace rotorlab {
 namespace {
 
-Pixel inFrame(const PlaneCamera& camera, Point point) {
+Pixel inFrame(const Camera& camera, Point point) {
   return camera.pixelOf(point) - camera.frame().low;
 }
 
-void drawTrail(Canvas& canvas, const PlaneCamera& camera, double scale, const Trail& trail) {
+void drawTrail(Canvas& canvas, const Camera& camera, double scale, const Trail& trail) {
   std::vector<Pixel> pixels;
   for (const Point point : trail.points) {
     const Pixel pixel = inFrame(camera, point);
@@ -19,15 +19,15 @@ void drawTrail(Canvas& canvas, const PlaneCamera& camera, double scale, const Tr
   canvas.line(pixels, scale, paletteColour(trail.colour), 0.1);
 }
 
-void drawMarker(Canvas& canvas, const PlaneCamera& camera, double scale, const Marker& marker) {
+void drawMarker(Canvas& canvas, const Camera& camera, double scale, const Marker& marker) {
   const Pixel centre = inFrame(camera, marker.position);
-  const Colour colour = paletteColour(marker.colour);
+  const Colour colour = paletteColour(marker.colour).faded(camera.hides(marker.position) ? 0.35 : 1);
   const double radius = std::max(marker.radius * camera.pixelsPerUnit(), 6 * scale);
   if (marker.shape == Marker::Shape::Dot) {
     canvas.disc(centre, 4.5 * scale, backgroundColour);
     canvas.disc(centre, 3 * scale, colour);
   } else {
-    canvas.ring(centre, radius, 3 * scale, backgroundColour.faded(0.7));
+    canvas.ring(centre, radius, 3 * scale, backgroundColour.faded(0.7 * colour.alpha / 255));
     canvas.ring(centre, radius, 1.2 * scale, colour);
   }
   if (marker.shape == Marker::Shape::Target) canvas.disc(centre, 1.2 * scale, colour);
@@ -41,12 +41,12 @@ void drawMarker(Canvas& canvas, const PlaneCamera& camera, double scale, const M
 
 }  // namespace
 
-void drawOverlay(Canvas& canvas, const PlaneCamera& camera, double scale, const Overlay& overlay) {
+void drawOverlay(Canvas& canvas, const Camera& camera, double scale, const Overlay& overlay) {
   for (const Trail& trail : overlay.trails) drawTrail(canvas, camera, scale, trail);
   for (const Marker& marker : overlay.markers) drawMarker(canvas, camera, scale, marker);
 }
 
-void drawBrush(Canvas& canvas, const PlaneCamera& camera, double scale, const Brush& brush) {
+void drawBrush(Canvas& canvas, const Camera& camera, double scale, const Brush& brush) {
   drawMarker(canvas, camera, scale, {Marker::Shape::Ring, brush.position, brush.radius, neutralColour});
 }
 

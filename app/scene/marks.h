@@ -11,7 +11,7 @@ struct Brush {
   double radius = 0;
 };
 
-void drawOverlay(Canvas& canvas, const PlaneCamera& camera, double scale, const Overlay& overlay);
-void drawBrush(Canvas& canvas, const PlaneCamera& camera, double scale, const Brush& brush);
+void drawOverlay(Canvas& canvas, const Camera& camera, double scale, const Overlay& overlay);
+void drawBrush(Canvas& canvas, const Camera& camera, double scale, const Brush& brush);
 
 }  // namespace rotorlab

@@ -7,8 +7,7 @@ namespace rotorlab {
 
 PlaneCamera::PlaneCamera(const Grid& grid, const View& view, Size picture, double scale)
     : grid_(grid), view_(view), picture_(picture), scale_(scale) {
-  const Box room{glm::round(Pixel(14, 34) * scale),
-                 Pixel(picture.width, picture.height) - glm::round(Pixel(100, 36) * scale)};
+  const Box room = roomIn(picture, scale);
   const Pixel roomSize = glm::max(room.size(), 1.0);
   pixelsPerUnit_ = view.zoom * std::min(roomSize.x / extent().x, roomSize.y / extent().y);
   const Pixel size = glm::clamp(glm::floor(extent() * pixelsPerUnit_ + 1e-6), Pixel(1), roomSize);
@@ -33,6 +32,13 @@ Pixel PlaneCamera::pixelOf(Point point) const {
 Point PlaneCamera::pointAt(Pixel pixel) const {
   const glm::dvec2 point = centre_ + (pixel - frame_.middle()) / pixelsPerUnit_;
   return {point.x, point.y};
+}
+
+std::optional<NodeIndex> PlaneCamera::nodeAt(Pixel pixel) const {
+  const Point point = pointAt(pixel);
+  const glm::ivec2 node(glm::clamp(glm::round(glm::dvec2(point.x, point.y) / grid_.spacing), glm::dvec2(0),
+                                   glm::dvec2(grid_.nx, grid_.ny) - 1.0));
+  return NodeIndex{node.x, node.y};
 }
 
 View PlaneCamera::viewWith(Point point, Pixel pixel, double zoom) const {

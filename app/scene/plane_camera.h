@@ -1,38 +1,27 @@
 #pragma once
 
-#include <glm/vec2.hpp>
-
-#include "app/scene/frame.h"
-#include "app/scene/view.h"
+#include "app/scene/camera.h"
 
 namespace rotorlab {
 
-/// Device pixels from the lower left corner of the picture.
-using Pixel = glm::dvec2;
-
-struct Box {
-  Pixel low{0};
-  Pixel high{0};
-
-  Pixel size() const { return high - low; }
-  Pixel middle() const { return (low + high) / 2.0; }
-  bool contains(Pixel pixel) const {
-    return pixel.x >= low.x && pixel.x < high.x && pixel.y >= low.y && pixel.y < high.y;
-  }
-};
-
 /// Where a plane field lies in a picture. The field always fills its frame, which grows with the
 /// zoom until it meets the margins that hold the legend.
-class PlaneCamera {
+class PlaneCamera final : public Camera {
  public:
   /// `scale` is the number of device pixels to a logical one.
   PlaneCamera(const Grid& grid, const View& view, Size picture, double scale);
 
-  const Box& frame() const { return frame_; }
-  double pixelsPerUnit() const { return pixelsPerUnit_; }
+  const Box& frame() const override { return frame_; }
+  double pixelsPerUnit() const override { return pixelsPerUnit_; }
   Point centre() const { return {centre_.x, centre_.y}; }
 
-  Pixel pixelOf(Point point) const;
+  Pixel pixelOf(Point point) const override;
+  std::optional<NodeIndex> nodeAt(Pixel pixel) const override;
+  View zoomedAt(Pixel pixel, double zoom) const override { return viewWith(pointAt(pixel), pixel, zoom); }
+  View dragged(Gesture /*gesture*/, Pixel from, Pixel to) const override {
+    return viewWith(pointAt(from), to, view_.zoom);
+  }
+
   Point pointAt(Pixel pixel) const;
 
   /// The view that puts `point` under `pixel` at this zoom, as nearly as the edges allow.

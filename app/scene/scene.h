@@ -3,17 +3,9 @@
 #include <memory>
 #include <optional>
 
-#include "app/scene/marks.h"
+#include "app/scene/layer.h"
 
 namespace rotorlab {
-
-/// One picture's worth of choices besides the frame.
-struct Shot {
-  View view;
-  Size size;
-  double scale = 1;  ///< Device pixels to a logical one; text and lines grow with it.
-  std::optional<Brush> brush;
-};
 
 /// Draws the frames of one run, for the window and for files alike. One OpenGL context must be
 /// current during every call. All of them throw RunError if the driver cannot do what is asked.

@@ -17,6 +17,14 @@ struct View {
   double speed = 1;  ///< Simulated time over real time.
   double zoom = 1;
   Point centre{0.5, 0.5};  ///< As shares of the field's width and height.
+
+  // For a solid.
+  double yaw = 0;    ///< Degrees round z; at 0 the camera looks along y.
+  double pitch = 0;  ///< Degrees above the xy plane.
+  int cutAxis = -1;
+  double cutAt = 0.5;  ///< As a share of the grid.
+  bool seesThrough = false;
+  bool showsGrain = false;
 };
 
 /// The [view] table of a scenario, checked and with its defaults. Throws InputError.

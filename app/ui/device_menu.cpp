@@ -12,29 +12,29 @@ DeviceMenu::DeviceMenu(QWidget& window, Session& session, SceneView& scene, bool
     : QMenu("&Device", &window), session_(&session) {
   setToolTipsVisible(true);
   auto* group = new QActionGroup(this);
-  const auto add = [&](const std::string& label, const std::optional<DeviceInfo>& device) {
-    const std::string name = "device-" + (device ? std::to_string(device->index) : "host");
+  const auto add = [&](const std::string& label, const std::vector<DeviceInfo>& devices) {
+    const std::string name = "device-" + requestFor(devices);
     QAction* action = makeAction(*group, {name, label, "The scenario starts again on this device."},
-                                 [this, &scene, device] {
+                                 [this, &scene, devices] {
                                    scene.makeCurrent();
-                                   use(device);
+                                   use(devices);
                                  });
     action->setCheckable(true);
     addAction(action);
-    connect(this, &QMenu::aboutToShow, action, [this, action, device] {
+    connect(this, &QMenu::aboutToShow, action, [this, action, devices] {
       const Opening* opening = session_->current();
       if (opening == nullptr) return;
-      action->setChecked(opening->device ? device && device->index == infoOf(*opening->device).index
-                                         : !device);
+      action->setChecked(requestFor(membersOf(opening->device)) == requestFor(devices));
     });
   };
-  for (const DeviceInfo& device : listDevices())
-    add((device.isGpu ? "GPU: " : "CPU: ") + device.name, device);
-  add("Host solver (no OpenCL; slow)", std::nullopt);
+  const std::vector<DeviceInfo> all = listDevices();
+  for (const DeviceInfo& device : all) add((device.isGpu ? "GPU: " : "CPU: ") + device.name, {device});
+  if (all.size() > 1) add("All of them together (3D tissue only)", all);
+  add("Host solver (no OpenCL; slow)", {});
 
   addSeparator();
   QAction* sharing = makeAction(*this,
-                                {"share", "Share Textures with OpenGL",
+                                {"share", "Share Buffers with OpenGL",
                                  "Where the drivers allow it, frames never leave the graphics card."},
                                 [] {});
   sharing->setCheckable(true);
@@ -44,9 +44,9 @@ DeviceMenu::DeviceMenu(QWidget& window, Session& session, SceneView& scene, bool
   connect(sharing, &QAction::toggled, &scene, &SceneView::allowSharing);
 }
 
-void DeviceMenu::use(const std::optional<DeviceInfo>& device) {
+void DeviceMenu::use(const std::vector<DeviceInfo>& devices) {
   try {
-    session_->useDevice(device ? openDevice(*device, currentGlContext()) : nullptr);
+    session_->useDevice(openDevices(devices, currentGlContext()));
   } catch (const RunError& error) {
     emit session_->noticed({error.what(), true});
   }

@@ -16,7 +16,7 @@ class DeviceMenu : public QMenu {
   DeviceMenu(QWidget& window, Session& session, SceneView& scene, bool mayShare);
 
   /// Opens the device beside the scene's OpenGL context, which must be current. Empty means the host solver.
-  void use(const std::optional<DeviceInfo>& device);
+  void use(const std::vector<DeviceInfo>& devices);
 
  private:
   Session* session_;

@@ -40,7 +40,7 @@ FileMenu::FileMenu(QWidget& window, Session& session, SceneView& scene)
 
 void FileMenu::open() {
   const QString filter =
-      qt("Scenarios and models (*.toml *" + join(impliedExtensions(), " *") + ");;All files (*)");
+      qt("Scenarios, models and shapes (*.toml *" + join(impliedExtensions(), " *") + ");;All files (*)");
   const QString path = QFileDialog::getOpenFileName(window_, "Open", folder_, filter);
   if (path.isEmpty()) return;
   folder_ = QFileInfo(path).absolutePath();

@@ -17,6 +17,7 @@
 #include "app/ui/parameter_panel.h"
 #include "app/ui/qt_text.h"
 #include "app/ui/scene_view.h"
+#include "app/ui/solid_controls.h"
 #include "app/ui/status_line.h"
 #include "app/ui/tool_box.h"
 #include "app/ui/transport_bar.h"
@@ -45,7 +46,7 @@ MainWindow::MainWindow(const Launch& launch)
       [this, devices, launch] {
         // Drawing in software takes its time from the solver.
         if (drawsInSoftware()) session_.setFrameInterval(1.0 / 25);
-        devices->use(launch.device.device);
+        devices->use(launch.device.devices);
         session_.open(launch.scenario, launch.pausesAtEnd);
       },
       Qt::SingleShotConnection);
@@ -114,6 +115,7 @@ void MainWindow::layOut(const ToolBox& tools) {
 }
 
 void MainWindow::connectScene(ToolBox& tools) {
+  new SolidControls(*scene_, session_);
   auto* banner = new Banner(*scene_);
   connect(&session_, &Session::opened, this, [this, banner](const Opening& opening) {
     banner->hide();

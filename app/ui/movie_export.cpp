@@ -25,7 +25,7 @@ MovieExport::MovieExport(Scenario recording, const MovieRequest& request,
                            qt(fmt::format("--size={}x{}", request.size.width, request.size.height)),
                            qt(fmt::format("--fps={}", request.framesPerSecond)),
                            qt("--from=" + formatExact(request.from)),
-                           qt("--device=" + (device ? std::to_string(infoOf(*device).index) : "host"))};
+                           qt("--device=" + requestFor(membersOf(device)))};
   if (request.pngFrames) arguments << "--png-frames";
 
   connect(&process_, &QProcess::readyReadStandardOutput, this, [this] {

@@ -36,6 +36,7 @@ void SceneView::begin(const Description& description) {
   sceneIsStale_ = true;
   frame_ = {};
   strokeEnd_.reset();
+  grab_.reset();
 }
 
 void SceneView::showFrame(const Frame& frame) {
@@ -60,8 +61,7 @@ void SceneView::allowSharing(bool allowed) {
 }
 
 void SceneView::zoomBy(double factor) {
-  if (frame_.field)
-    emit viewRequested(camera().viewWith(camera().centre(), camera().frame().middle(), view_.zoom * factor));
+  if (frame_.field) emit viewRequested(camera()->zoomedAt(camera()->frame().middle(), view_.zoom * factor));
 }
 
 void SceneView::initializeGL() {
@@ -76,8 +76,7 @@ void SceneView::initializeGL() {
 void SceneView::paintGL() {
   if (!scene_ || !frame_.field) return;
   Shot shot{view_, pixelSize(), devicePixelRatioF()};
-  if (const auto point = pointUnderPointer(); point && !grabbed_)
-    shot.brush = {nodeNear(*point), brushRadius_};
+  if (const auto node = nodeUnderPointer(); node && !grab_) shot.brush = {placeOf(*node), brushRadius_};
   try {
     if (sceneIsStale_) scene_->begin(description_, mayShare_);
     sceneIsStale_ = false;
@@ -100,8 +99,8 @@ Size SceneView::pixelSize() const {
   return {pixels.width(), pixels.height()};
 }
 
-PlaneCamera SceneView::camera() const {
-  return {description_.grid, view_, pixelSize(), devicePixelRatioF()};
+std::unique_ptr<Camera> SceneView::camera() const {
+  return cameraFor(description_.grid, frame_, view_, pixelSize(), devicePixelRatioF());
 }
 
 /// Qt counts logical pixels down from the top, to the corner of the pixel under the pointer.
@@ -111,82 +110,95 @@ Pixel SceneView::pixelOf(QPointF position) const {
 }
 
 QPointF SceneView::positionOf(Point point) const {
-  const Pixel pixel = camera().pixelOf(point);
+  const Pixel pixel = camera()->pixelOf(point);
   return QPointF(pixel.x - 0.5, pixelSize().height - pixel.y - 0.5) / devicePixelRatioF();
 }
 
-std::optional<Point> SceneView::pointUnderPointer() const {
-  if (!frame_.field || !pointer_ || !camera().frame().contains(pixelOf(*pointer_))) return std::nullopt;
-  return camera().pointAt(pixelOf(*pointer_));
+std::optional<NodeIndex> SceneView::nodeUnderPointer() const {
+  if (!frame_.field || !pointer_) return std::nullopt;
+  const Pixel pixel = pixelOf(*pointer_);
+  const std::unique_ptr<Camera> lens = camera();
+  return lens->frame().contains(pixel) && !lens->hasHandleAt(pixel) ? lens->nodeAt(pixel) : std::nullopt;
 }
 
-Point SceneView::nodeNear(Point point) const {
-  const Grid& grid = description_.grid;
-  const auto snapped = [&](double place, int nodes) {
-    const double exact = std::clamp(std::round(place / grid.spacing), 0.0, nodes - 1.0) * grid.spacing;
-    return std::round(exact * 1e6) / 1e6 + 0.0;  // So that a saved file reads 1.2 and not 1.2000000000000002.
-  };
-  return {snapped(point.x, grid.nx), snapped(point.y, grid.ny)};
+Point SceneView::placeOf(NodeIndex node) const {
+  // So that a saved file reads 1.2 and not 1.2000000000000002.
+  const auto tidy = [](double place) { return std::round(place * 1e6) / 1e6; };
+  const Point place = description_.grid.positionOf(node);
+  return {tidy(place.x), tidy(place.y), tidy(place.z)};
 }
 
 std::string SceneView::readout() const {
-  const std::optional<Point> point = pointUnderPointer();
-  if (!point) return {};
+  const std::optional<NodeIndex> node = nodeUnderPointer();
+  if (!node) return {};
   const Grid& grid = description_.grid;
-  const Point node = nodeNear(*point);
-  const auto index = [&](double place) { return static_cast<int>(std::lround(place / grid.spacing)); };
-  const float value = frame_.field->at(grid.nodeAt(index(node.x), index(node.y)));
-  return fmt::format("({:.2f}, {:.2f}) {}: {}", node.x, node.y, grid.unit,
-                     std::isnan(value)
-                         ? "obstacle"
-                         : fmt::format("{:.3g} {}", value, description_.fields[frame_.fieldIndex].unit));
+  const Point place = placeOf(*node);
+  const float value = frame_.field->at(
+      frame_.solid ? static_cast<std::size_t>(frame_.solid->valueIndices->at(grid.nodeAt(*node)))
+                   : grid.nodeAt(*node));
+  return fmt::format("({:.2f}, {:.2f}{}) {}: {}", place.x, place.y,
+                     grid.isSolid() ? fmt::format(", {:.2f}", place.z) : "", grid.unit,
+                     std::isnan(value) ? "no value" : fmt::format("{:.4g} {}", value, frame_.info.unit));
+}
+
+void SceneView::showCursor() {
+  if (grab_) {
+    setCursor(Qt::ClosedHandCursor);
+  } else if (nodeUnderPointer()) {
+    setCursor(Qt::CrossCursor);
+  } else {
+    setCursor(frame_.solid ? Qt::OpenHandCursor : Qt::ArrowCursor);
+  }
 }
 
 void SceneView::mousePressEvent(QMouseEvent* event) {
   pointer_ = exactPosition(*this, *event);
-  const std::optional<Point> point = pointUnderPointer();
-  if (!point) return;
-  if (event->button() != Qt::LeftButton || event->modifiers().testFlag(Qt::ShiftModifier)) {
-    grabbed_ = point;
-    setCursor(Qt::ClosedHandCursor);
-    return;
+  if (!frame_.field) return;
+  const Pixel pixel = pixelOf(exactPosition(*this, *event));
+  const std::optional<NodeIndex> node = nodeUnderPointer();
+  if (event->button() == Qt::MiddleButton || event->modifiers().testFlag(Qt::ShiftModifier)) {
+    grab_ = {Camera::Gesture::Pan, pixel, camera()};
+  } else if (event->button() == Qt::LeftButton && node) {
+    strokeEnd_ = placeOf(*node);
+    emit stroked(placeOf(*node), placeOf(*node), true);
+  } else {
+    grab_ = {camera()->hasHandleAt(pixel) ? Camera::Gesture::MoveCut : Camera::Gesture::Turn, pixel,
+             camera()};
   }
-  strokeEnd_ = nodeNear(*point);
-  emit stroked(nodeNear(*point), nodeNear(*point), true);
+  showCursor();
 }
 
 void SceneView::mouseMoveEvent(QMouseEvent* event) {
   pointer_ = exactPosition(*this, *event);
   if (!frame_.field) return;
   const Pixel pixel = pixelOf(exactPosition(*this, *event));
-  if (grabbed_) {
-    emit viewRequested(camera().viewWith(*grabbed_, pixel, view_.zoom));
+  if (grab_) {
+    emit viewRequested(grab_->camera->dragged(grab_->gesture, grab_->start, pixel));
     return;
   }
-  if (strokeEnd_) {
+  if (const std::optional<NodeIndex> node = camera()->nodeAt(pixel); node && strokeEnd_) {
     // A shaky click is still one event.
     const Point from = *strokeEnd_;
-    const Point to = nodeNear(camera().pointAt(pixel));
-    if (std::hypot(to.x - from.x, to.y - from.y) > brushRadius_ / 4) {
+    const Point to = placeOf(*node);
+    if (std::hypot(to.x - from.x, to.y - from.y, to.z - from.z) > brushRadius_ / 4) {
       strokeEnd_ = to;
       emit stroked(from, to, false);
     }
   }
-  setCursor(pointUnderPointer() ? Qt::CrossCursor : Qt::ArrowCursor);
+  showCursor();
   update();
 }
 
 void SceneView::mouseReleaseEvent(QMouseEvent* /*event*/) {
   strokeEnd_.reset();
-  grabbed_.reset();
-  setCursor(pointUnderPointer() ? Qt::CrossCursor : Qt::ArrowCursor);
+  grab_.reset();
+  showCursor();
 }
 
 void SceneView::wheelEvent(QWheelEvent* event) {
   pointer_ = event->position();
-  const std::optional<Point> point = pointUnderPointer();
   const double factor = std::pow(1.25, event->angleDelta().y() / 120.0);
-  if (point) emit viewRequested(camera().viewWith(*point, pixelOf(event->position()), view_.zoom * factor));
+  if (frame_.field) emit viewRequested(camera()->zoomedAt(pixelOf(event->position()), view_.zoom * factor));
 }
 
 void SceneView::leaveEvent(QEvent* /*event*/) {

@@ -7,7 +7,7 @@
 
 namespace rotorlab {
 
-/// The scene in a widget. The left button uses the tool, the others pan, and the wheel zooms.
+/// The scene in a widget. The left button uses the tool, the wheel zooms, and other drags move the view.
 class SceneView : public QOpenGLWidget {
   Q_OBJECT
 
@@ -57,10 +57,18 @@ class SceneView : public QOpenGLWidget {
 
  private:
   Size pixelSize() const;
-  PlaneCamera camera() const;
+  std::unique_ptr<Camera> camera() const;
   Pixel pixelOf(QPointF position) const;
-  std::optional<Point> pointUnderPointer() const;
-  Point nodeNear(Point point) const;
+  std::optional<NodeIndex> nodeUnderPointer() const;
+  Point placeOf(NodeIndex node) const;
+  void showCursor();
+
+  /// A drag that moves the view, with the camera as it was at the start.
+  struct Grab {
+    Camera::Gesture gesture;
+    Pixel start;
+    std::shared_ptr<const Camera> camera;
+  };
 
   std::unique_ptr<Scene> scene_;
   Description description_;
@@ -71,7 +79,7 @@ class SceneView : public QOpenGLWidget {
   double brushRadius_ = 0;
   std::optional<QPointF> pointer_;
   std::optional<Point> strokeEnd_;
-  std::optional<Point> grabbed_;
+  std::optional<Grab> grab_;
 };
 
 }  // namespace rotorlab

@@ -85,6 +85,13 @@ void Session::setView(const View& view) {
   emit viewChanged(view);
 }
 
+void Session::changeView(const std::function<void(View&)>& edit) {
+  if (!current_) return;
+  View view = current_->view;
+  edit(view);
+  setView(view);
+}
+
 std::optional<Scenario> Session::recording() {
   sendSliders();
   return player_.recording();
@@ -102,6 +109,7 @@ void Session::takeReport() {
   if (report.samples) emit sampled(*report.samples);
   for (const Notice& notice : report.notices) emit noticed(notice);
   if (!report.isSettled) return;
+  if (current_) device_ = current_->device;  // The run may have refused the one that was asked for.
   emit preparing(false);
   emit stateChanged(state_);
   sendSliders();

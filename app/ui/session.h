@@ -29,6 +29,7 @@ class Session : public QObject {
   void change(const std::string& key, const Value& value);
 
   void setView(const View& view);
+  void changeView(const std::function<void(View&)>& edit);
   void setPlaying(bool playing) { player_.setPlaying(playing); }
   void step() { player_.step(); }
   void post(std::vector<Event> events) { player_.post(std::move(events)); }

@@ -4,6 +4,7 @@
 
 #include <QLabel>
 
+#include "app/catalog/simulations.h"
 #include "app/scene/legend.h"
 #include "app/ui/qt_text.h"
 #include "app/ui/scene_view.h"
@@ -67,8 +68,8 @@ void StatusLine::refresh() {
   if (opening == nullptr) return;
   time_->setText(qt("t = " + formatTime(view_->frame().time, opening->experiment.description().clock)));
   readout_->setText(qt(view_->readout()));
-  device_->setText(qt(opening->device ? infoOf(*opening->device).name : "Host solver"));
-  sharing_->setText(view_->isShared() ? "Texture shared with OpenCL" : "Texture copied through the host");
+  device_->setText(qt(opening->device ? nameOf(opening->device) : "Host solver"));
+  sharing_->setText(view_->isShared() ? "Buffers shared with OpenCL" : "Buffers copied through the host");
 }
 
 }  // namespace rotorlab

@@ -101,8 +101,11 @@ void ToolBox::stroke(Point from, Point to, bool isClick) {
   const bool drags = std::ranges::count(chosenAction().arguments, "x2", &ParameterSpec::key) > 0;
   if (!isClick && !drags) return;
   Event event{.action = chosen_, .arguments = values_[chosen_]};
-  event.arguments.insert({{"x", {from.x}}, {"y", {from.y}}});
-  if (drags) event.arguments.insert({{"x2", {to.x}}, {"y2", {to.y}}});
+  const Settings ends = {{"x", {from.x}}, {"y", {from.y}}, {"z", {from.z}},
+                         {"x2", {to.x}},  {"y2", {to.y}},  {"z2", {to.z}}};
+  for (const ParameterSpec& spec : chosenAction().arguments) {
+    if (ends.contains(spec.key)) event.arguments[spec.key] = ends.at(spec.key);
+  }
   session_->post({event});
 }
 

@@ -75,10 +75,8 @@ void TransportBar::showSpeed(double speed) {
 }
 
 void TransportBar::chooseSpeed(int index) {
-  if (session_->current() == nullptr || index < 0 || index >= speed_->count()) return;
-  View view = session_->current()->view;
-  view.speed = speed_->itemData(index).toDouble();
-  session_->setView(view);
+  if (index < 0 || index >= speed_->count()) return;
+  session_->changeView([&](View& view) { view.speed = speed_->itemData(index).toDouble(); });
 }
 
 }  // namespace rotorlab

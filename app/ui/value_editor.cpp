@@ -71,6 +71,10 @@ ValueEditor::ValueEditor(ParameterSpec spec, const Value& value, Layout layout) 
 void ValueEditor::makeList() {
   list_ = new QComboBox;
   list_->setFocusPolicy(Qt::TabFocus);
+  // The path of a file must not widen the panel.
+  list_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  list_->setMinimumContentsLength(
+      static_cast<int>(std::ranges::max(spec_.choices, {}, &std::string::size).size() * 3 / 4));
   for (const std::string& choice : spec_.choices) list_->addItem(qt(choice));
   connect(list_, &QComboBox::textActivated, this,
           [this](const QString& text) { emit edited(text.toStdString()); });

@@ -26,27 +26,32 @@ QIcon swatchOf(const std::string& name) {
 ViewBar::ViewBar(Session& session, SceneView& scene, QMenu& menu) : QToolBar("View"), session_(&session) {
   fields_ = addList("Field", "The variable that is drawn.");
   fields_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  fields_->setMinimumContentsLength(14);
+  fields_->setMinimumContentsLength(12);
   colours_ =
       addList("Colours", "The colour map. In ember, ocean and grey, lightness rises evenly with the value.");
   colours_->setIconSize(swatchSize);
   for (const std::string& name : colourMapNames()) colours_->addItem(swatchOf(name), qt(name));
 
-  QAction* fit = makeAction(
-      *this, {"fit", "Whole Field", "Show the whole field. The wheel zooms, and the right button pans.", "0"},
-      [&scene] { scene.zoomBy(0); });
-  QAction* marks = makeAction(*this, {"marks", "Tips and Markers", "", "M"},
-                              [this] { change([](View& view) { view.showsMarks = !view.showsMarks; }); });
+  QAction* fit =
+      makeAction(*this,
+                 {"fit", "Whole Field",
+                  "Show the whole field. The wheel zooms, and the right button moves the view.", "0"},
+                 [&scene] { scene.zoomBy(0); });
+  QAction* marks = makeAction(*this, {"marks", "Tips and Markers", "", "M"}, [this] {
+    session_->changeView([](View& view) { view.showsMarks = !view.showsMarks; });
+  });
   marks->setCheckable(true);
   addAction(fit);
   menu.addActions({makeAction(*this, {"zoom-in", "Zoom In", "", "+"}, [&scene] { scene.zoomBy(1.5); }),
                    makeAction(*this, {"zoom-out", "Zoom Out", "", "-"}, [&scene] { scene.zoomBy(1 / 1.5); }),
                    fit, marks});
 
-  connect(fields_, &QComboBox::activated, this,
-          [this](int index) { change([&](View& view) { view.field = static_cast<std::size_t>(index); }); });
-  connect(colours_, &QComboBox::textActivated, this,
-          [this](const QString& name) { change([&](View& view) { view.colourMap = name.toStdString(); }); });
+  connect(fields_, &QComboBox::activated, this, [this](int index) {
+    session_->changeView([&](View& view) { view.field = static_cast<std::size_t>(index); });
+  });
+  connect(colours_, &QComboBox::textActivated, this, [this](const QString& name) {
+    session_->changeView([&](View& view) { view.colourMap = name.toStdString(); });
+  });
   connect(&session, &Session::opened, this, [this](const Opening& opening) {
     fields_->clear();
     for (const FieldInfo& field : opening.experiment.description().fields) fields_->addItem(qt(field.label));
@@ -66,13 +71,6 @@ QComboBox* ViewBar::addList(const QString& name, const std::string& help) {
   list->setToolTip(tooltip(help));
   addWidget(list);
   return list;
-}
-
-void ViewBar::change(const std::function<void(View&)>& edit) {
-  if (session_->current() == nullptr) return;
-  View view = session_->current()->view;
-  edit(view);
-  session_->setView(view);
 }
 
 }  // namespace rotorlab

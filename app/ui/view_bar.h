@@ -20,7 +20,6 @@ class ViewBar : public QToolBar {
 
  private:
   QComboBox* addList(const QString& name, const std::string& help);
-  void change(const std::function<void(View&)>& edit);
 
   Session* session_;
   QComboBox* fields_ = nullptr;

@@ -57,6 +57,16 @@ class Cable {
 
 }  // namespace
 
+std::size_t TravellingBeat::sampleAt(double cycles) const {
+  const auto samples = static_cast<double>(beat.states.size());
+  return static_cast<std::size_t>(std::min((cycles - std::floor(cycles)) * samples, samples - 1));
+}
+
+std::size_t TravellingBeat::sampleBefore(std::size_t sample, double lag) const {
+  const std::size_t samples = beat.states.size();
+  return (sample + samples - std::min(static_cast<std::size_t>(lag / beat.interval), samples / 4)) % samples;
+}
+
 std::optional<TravellingBeat> paceCable(const CellProgram& program, std::span<const double> constants,
                                         const std::vector<double>& start, const CablePlan& plan) {
   constexpr int wavesToSettle = 5;

@@ -10,6 +10,14 @@ namespace rotorlab {
 struct TravellingBeat {
   Beat beat;
   double speed = 0;  ///< mm/ms
+
+  double length() const { return speed * static_cast<double>(beat.states.size()) * beat.interval; }
+
+  /// The sample of a cell that the front passed so many cycles ago.
+  std::size_t sampleAt(double cycles) const;
+
+  /// The sample `lag` ms earlier, but no more than a quarter of a cycle.
+  std::size_t sampleBefore(std::size_t sample, double lag) const;
 };
 
 struct CablePlan {

@@ -7,6 +7,16 @@
 
 namespace rotorlab {
 
+Stimulus Stimulus::of(const Event& event, const Grid& grid, const Clock& clock, Tick now) {
+  return {.region = Region::of(event, grid),
+          .radius = event.numberOr("radius", 0),
+          .strength = event.number("strength"),
+          .ceiling = event.number("ceiling"),
+          .start = now,
+          .length = clock.ticksIn(event.number("duration")),
+          .period = event.action == "pacemaker" ? clock.ticksIn(event.number("period")) : 0};
+}
+
 std::vector<Stimulus> Electrodes::activeAt(Tick tick) {
   std::erase_if(stimuli_,
                 [&](const Stimulus& stimulus) { return stimulus.period == 0 && !stimulus.isOn(tick); });
@@ -16,13 +26,13 @@ std::vector<Stimulus> Electrodes::activeAt(Tick tick) {
   return active;
 }
 
-bool Electrodes::addProbe(NodeIndex node) {
+void Electrodes::addProbe(NodeIndex node, std::vector<std::string>& notices) {
   for (std::optional<NodeIndex>& probe : probes_) {
     if (probe) continue;
     probe = node;
-    return true;
+    return;
   }
-  return false;
+  notices.push_back(fmt::format("All {} probes are in use. Erase one to place another.", probeCount));
 }
 
 void Electrodes::erase(const Region& region) {
@@ -35,11 +45,10 @@ void Electrodes::erase(const Region& region) {
 }
 
 void Electrodes::drawInto(Overlay& overlay, const Grid& grid, const Clock& clock, Tick tick) const {
-  const auto positionOf = [&](NodeIndex node) { return Point{node.x * grid.spacing, node.y * grid.spacing}; };
   for (const Stimulus& stimulus : stimuli_) {
     if (stimulus.radius == 0 || (stimulus.period == 0 && !stimulus.isOn(tick))) continue;
     overlay.markers.push_back(
-        {Marker::Shape::Ring, positionOf(stimulus.region.to), stimulus.radius, neutralColour,
+        {Marker::Shape::Ring, grid.positionOf(stimulus.region.to), stimulus.radius, neutralColour,
          stimulus.period > 0 ? fmt::format("every {} ms", clock.timeAt(stimulus.period)) : ""});
   }
   int number = 0;
@@ -47,7 +56,7 @@ void Electrodes::drawInto(Overlay& overlay, const Grid& grid, const Clock& clock
     ++number;
     if (probe)
       overlay.markers.push_back(
-          {Marker::Shape::Target, positionOf(*probe), 0, number, std::to_string(number)});
+          {Marker::Shape::Target, grid.positionOf(*probe), 0, number, std::to_string(number)});
   }
 }
 

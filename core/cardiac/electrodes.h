@@ -18,10 +18,13 @@ struct Stimulus {
   Tick length = 0;
   Tick period = 0;  ///< 0 unless it is a pacemaker.
 
+  /// From an event that has a strength.
+  static Stimulus of(const Event& event, const Grid& grid, const Clock& clock, Tick now);
+
   bool isOn(Tick tick) const { return (period > 0 ? (tick - start) % period : tick - start) < length; }
 };
 
-/// The stimuli, pacemakers and probes on a sheet.
+/// The stimuli, pacemakers and probes in a tissue.
 class Electrodes {
  public:
   static constexpr std::size_t probeCount = SheetSolver::sampleCount - 1;
@@ -33,8 +36,8 @@ class Electrodes {
   /// The stimuli that are on during the tick. Those that are over are forgotten.
   std::vector<Stimulus> activeAt(Tick tick);
 
-  /// False if all probes are in use.
-  bool addProbe(NodeIndex node);
+  /// Adds a notice if all probes are in use.
+  void addProbe(NodeIndex node, std::vector<std::string>& notices);
   const Probes& probes() const { return probes_; }
 
   /// Removes the pacemakers and probes whose centres are in the region.

@@ -11,10 +11,10 @@ namespace {
 void writeSpiral(const SheetProblem& problem, const Parameters& parameters, SheetSolver& solver) {
   const CellModel& model = problem.model();
   const Grid& grid = problem.setup().grid;
-  const TravellingBeat wave = problem.travellingBeat(parameters);
+  const TravellingBeat wave = problem.cells().travellingBeat(parameters);
   const Beat& beat = wave.beat;
-  const auto samples = static_cast<double>(beat.states.size());
-  const double wavelength = std::max(wave.speed * samples * beat.interval, grid.spacing);
+
+  const double wavelength = std::max(wave.length(), grid.spacing);
   const double angle = parameters.number("tissue.fibre_angle") * std::numbers::pi / 180;
   const double stretch = std::sqrt(parameters.number("tissue.anisotropy"));
 
@@ -29,9 +29,7 @@ void writeSpiral(const SheetProblem& problem, const Parameters& parameters, Shee
   std::vector<std::uint32_t> sampleOf(grid.nodeCount());
   for (int j = 0; j < grid.ny; ++j) {
     for (int i = 0; i < grid.nx; ++i) {
-      const double phase = phaseAt(i, j);
-      sampleOf[grid.nodeAt(i, j)] =
-          static_cast<std::uint32_t>(std::min((phase - std::floor(phase)) * samples, samples - 1));
+      sampleOf[grid.nodeAt(i, j)] = static_cast<std::uint32_t>(wave.sampleAt(phaseAt(i, j)));
     }
   }
 
@@ -41,11 +39,9 @@ void writeSpiral(const SheetProblem& problem, const Parameters& parameters, Shee
                            [&](std::size_t sample) { return beat.states[sample][state]; });
     solver.writeState(state, values);
   }
-  const auto lag =
-      static_cast<std::size_t>(std::min(parameters.number("tips.lag") / beat.interval, samples / 4));
-  std::ranges::transform(sampleOf, values.begin(), [&](std::size_t sample) {
-    return beat.states[(sample + beat.states.size() - lag) % beat.states.size()][0];
-  });
+  const double lag = parameters.number("tips.lag");
+  std::ranges::transform(sampleOf, values.begin(),
+                         [&](std::size_t sample) { return beat.states[wave.sampleBefore(sample, lag)][0]; });
   solver.writeState(model.states.size(), values);
 }
 

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "core/cardiac/initial_state.h"
-#include "core/cell/cell_parameters.h"
+#include "core/cardiac/time_step.h"
 
 namespace rotorlab {
 namespace {
@@ -27,10 +27,11 @@ Sheet::Sheet(std::shared_ptr<const SheetProblem> problem, const Parameters& para
 }
 
 void Sheet::update(const Parameters& parameters) {
-  std::vector<double> constants = constantsOf(problem_->model(), parameters);
-  if (stepsPerTick_ == 0 || constants != settings_.constants) stiffness_ = problem_->stiffness(constants);
-  settings_.constants = std::move(constants);
-  chooseStep(parameters);
+  settings_.constants = problem_->cells().constants(parameters);
+  const double stiffness = stiffness_.of(problem_->cells(), settings_.constants);
+  stepsPerTick_ = stepsPerTick(clock(), parameters.number("solver.dt"), stableStep(parameters, stiffness),
+                               stepsPerTick_, notices_);
+  settings_.step = clock().timeAt(1) / stepsPerTick_;
 
   const double scale = settings_.step / (grid().spacing * grid().spacing);
   const double along = scale * parameters.number("tissue.diffusion");
@@ -43,23 +44,6 @@ void Sheet::update(const Parameters& parameters) {
   settings_.lagWeight = -std::expm1(-clock().timeAt(1) / parameters.number("tips.lag"));
   solver_->configure(settings_);
   setTipRules(parameters);
-}
-
-void Sheet::chooseStep(const Parameters& parameters) {
-  const auto stepsFor = [&](double step) {
-    constexpr double mostSteps = 1e6;
-    return static_cast<int>(std::min(mostSteps, std::ceil(clock().timeAt(1) / step - 1e-9)));
-  };
-  const int wanted = stepsFor(parameters.number("solver.dt"));
-  const int steps = std::max(wanted, stepsFor(stableStep(parameters, stiffness_)));
-  settings_.step = clock().timeAt(1) / steps;
-  if (stepsPerTick_ != 0 && steps != stepsPerTick_) {
-    notices_.push_back(
-        steps > wanted
-            ? fmt::format("The time step is shortened to {:.3g} ms to keep the run stable.", settings_.step)
-            : fmt::format("The time step is back at {:.3g} ms.", settings_.step));
-  }
-  stepsPerTick_ = steps;
 }
 
 void Sheet::setTipRules(const Parameters& parameters) {
@@ -119,10 +103,8 @@ void Sheet::stepThrough(Tick tick) {
 void Sheet::record(const Observation& observation, Series& series) {
   const double time = clock().timeAt(tick_);
   if (const auto node = observation.blownUp) {
-    throw RunError(
-        fmt::format("The run blew up at {} ms near ({:.4g}, {:.4g}) mm. Check the cell's constants, or try a "
-                    "shorter solver.dt than {:.3g} ms.",
-                    time, node->x * grid().spacing, node->y * grid().spacing, settings_.step));
+    const Point place = grid().positionOf(*node);
+    throw RunError(blowUpMessage(time, fmt::format("{:.4g}, {:.4g}", place.x, place.y), settings_.step));
   }
   if (observation.tooManyTips && !std::exchange(toldOfTooManyTips_, true)) {
     notices_.emplace_back("There are too many tips to count. The grid may be too coarse for these waves.");
@@ -137,46 +119,17 @@ void Sheet::record(const Observation& observation, Series& series) {
   series.addRow(row);
 }
 
-Region Sheet::regionOf(const Event& event) const {
-  if (event.arguments.contains("left")) {
-    const auto corner = [&](double x, double y) {
-      return nearestNode(grid(),
-                         {x * (grid().nx - 1) * grid().spacing, y * (grid().ny - 1) * grid().spacing});
-    };
-    const auto [left, right] = std::minmax({event.number("left"), event.number("right")});
-    const auto [bottom, top] = std::minmax({event.number("bottom"), event.number("top")});
-    return Region::box(corner(left, bottom), corner(right, top));
-  }
-  if (!event.arguments.contains("x")) return mask_.whole();
-  const Point from{event.number("x"), event.number("y")};
-  const Point to{event.numberOr("x2", from.x), event.numberOr("y2", from.y)};
-  return Region::stroke(grid(), from, to, event.numberOr("radius", 0));
-}
-
-Stimulus Sheet::stimulusOf(const Event& event) const {
-  return {.region = regionOf(event),
-          .radius = event.numberOr("radius", 0),
-          .strength = event.number("strength"),
-          .ceiling = event.number("ceiling"),
-          .start = tick_,
-          .length = clock().ticksIn(event.number("duration")),
-          .period = event.action == "pacemaker" ? clock().ticksIn(event.number("period")) : 0};
-}
-
 void Sheet::apply(const Event& event) {
   if (event.arguments.contains("strength")) {
-    electrodes_.add(stimulusOf(event));
+    electrodes_.add(Stimulus::of(event, grid(), clock(), tick_));
     return;
   }
-  const Region region = regionOf(event);
+  const Region region = Region::of(event, grid());
   if (event.action == "obstacle" || event.action == "erase")
     mask_.mark(region, link::obstacle, event.action == "obstacle");
   if (event.action == "erase") electrodes_.erase(region);
   if (event.action == "unblock" || event.action == "rest") mask_.mark(region, link::blocked, false);
-  if (event.action == "probe" && !electrodes_.addProbe(region.from)) {
-    notices_.push_back(
-        fmt::format("All {} probes are in use. Erase one to place another.", Electrodes::probeCount));
-  }
+  if (event.action == "probe") electrodes_.addProbe(region.from, notices_);
   if (event.action == "rest") {
     writeRest(*problem_, *solver_);
     electrodes_.stopStimuli();
@@ -224,6 +177,7 @@ Overlay Sheet::overlay() const {
 Statistics Sheet::statistics() const {
   Statistics result = solver_->statistics();
   result.updates = updates_;
+  result.nodes = grid().nodeCount();
   result.results = {{"dt_ms", settings_.step}, {"tips", static_cast<double>(tracker_.count())}};
   return result;
 }

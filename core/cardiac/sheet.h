@@ -30,13 +30,10 @@ class Sheet final : public Simulation {
   const Clock& clock() const { return problem_->description().clock; }
   const PotentialScale& potential() const { return problem_->model().potential; }
 
-  void chooseStep(const Parameters& parameters);
   void setTipRules(const Parameters& parameters);
   void sendLayout();
   void stepThrough(Tick tick);
   void record(const Observation& observation, Series& series);
-  Region regionOf(const Event& event) const;
-  Stimulus stimulusOf(const Event& event) const;
 
   std::shared_ptr<const SheetProblem> problem_;
   std::unique_ptr<SheetSolver> solver_;
@@ -44,7 +41,7 @@ class Sheet final : public Simulation {
   Electrodes electrodes_;
   TipTracker tracker_;
   StepSettings settings_;
-  double stiffness_ = 0;
+  RememberedStiffness stiffness_;
   int stepsPerTick_ = 0;
   Tick tick_ = 0;
   bool layoutChanged_ = true;  ///< The mask or the probes, since the solver last heard of them.

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "core/cardiac/cable.h"
+#include "core/cardiac/cell_type.h"
 #include "core/cardiac/sheet_solver.h"
 
 namespace rotorlab {
@@ -17,24 +17,15 @@ class SheetProblem final : public Problem, public std::enable_shared_from_this<S
   std::unique_ptr<Simulation> startOnHost(const Parameters& parameters) const override;
   std::unique_ptr<Simulation> start(const Parameters& parameters, std::unique_ptr<SheetSolver> solver) const;
 
-  const CellModel& model() const { return model_; }
+  const CellType& cells() const { return cells_; }
+  const CellModel& model() const { return cells_.model(); }
   const SheetSetup& setup() const { return setup_; }
-
-  /// Throws RunError if no train of waves gets through tissue with these parameters.
-  TravellingBeat travellingBeat(const Parameters& parameters) const;
-
-  /// How fast the cell's own currents pull its potential back, per ms, at the most.
-  double stiffness(std::span<const double> constants) const;
 
  private:
   void declareTissue(ParameterReader& reader);
-  void declareStep(ParameterReader& reader, double stiffness);
-  Beat beat(std::span<const double> constants) const;
-  double suggested(const std::string& annotation, double otherwise) const;
 
-  CellModel model_;
+  CellType cells_;
   SheetSetup setup_;
-  CellProgram steadyCell_;  ///< With Rush-Larsen gates, whatever the scheme of the sheet.
   Description description_;
 };
 

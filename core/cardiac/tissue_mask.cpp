@@ -6,7 +6,7 @@
 namespace rotorlab {
 
 TissueMask::TissueMask(Grid grid) : grid_(std::move(grid)), links_(grid_.nodeCount()) {
-  relink(whole());
+  relink(Region::whole(grid_));
 }
 
 void TissueMask::mark(const Region& region, std::uint8_t flag, bool on) {

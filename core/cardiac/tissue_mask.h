@@ -29,7 +29,6 @@ class TissueMask {
 
   const std::vector<std::uint8_t>& links() const { return links_; }
   void restore(std::vector<std::uint8_t> links) { links_ = std::move(links); }
-  Region whole() const { return Region::box({0, 0}, {grid_.nx - 1, grid_.ny - 1}); }
 
   /// The tissue node nearest to `node`, or `node` itself if there is no tissue.
   NodeIndex nearestTissue(NodeIndex node) const;

@@ -18,6 +18,17 @@ std::string keyOf(const CellVariable& constant) {
   return "cell." + constant.name;
 }
 
+/// Whether a region has made the same choice as the tissue around it.
+bool follows(const Parameters& declared, const std::string& prefix, const std::string& key) {
+  return !prefix.empty() && (!declared.contains(key) || declared.value(prefix + key) == declared.value(key));
+}
+
+ParameterSpec prefixed(ParameterSpec spec, const std::string& prefix, bool inherits) {
+  if (inherits) spec.sameAs = spec.key;
+  spec.key = prefix + spec.key;
+  return spec;
+}
+
 CellModel readModel(const std::string& name, Scenario& scenario, const std::string& origin) {
   if (const auto text = findResource(modelFolder + name + ".mmt")) return parseMmt(*text, name);
   try {
@@ -29,19 +40,20 @@ CellModel readModel(const std::string& name, Scenario& scenario, const std::stri
 }
 
 /// The annotation "set_columns" names constants, and each other "set_NAME" lists their values.
-void declareSet(ParameterReader& reader, CellModel& model) {
+void declareSet(ParameterReader& reader, CellModel& model, const std::string& prefix) {
   std::vector<std::string> sets;
   for (const auto& entry : model.annotations.entries) {
     if (entry.first.starts_with(setPrefix)) sets.push_back(entry.first.substr(setPrefix.size()));
   }
   if (std::erase(sets, "columns") == 0 || sets.empty()) return;
   std::ranges::stable_sort(sets, {}, &std::string::size);
-  const std::string chosen =
-      reader.text({.key = "cell.set",
-                   .label = "Parameter set",
-                   .initial = matchWord(model.annotations.text("default_set"), sets).value_or(sets[0]),
-                   .help = model.annotations.text("sets", "A named set of the model's constants."),
-                   .choices = sets});
+  const std::string chosen = reader.text(
+      prefixed({.key = "cell.set",
+                .label = "Parameter set",
+                .initial = matchWord(model.annotations.text("default_set"), sets).value_or(sets[0]),
+                .help = model.annotations.text("sets", "A named set of the model's constants."),
+                .choices = sets},
+               prefix, follows(reader.declared(), prefix, "cell.model")));
   const std::vector<std::string> names = split(model.annotations.text("set_columns"), ',');
   const std::vector<std::string> values = split(model.annotations.text(std::string(setPrefix) + chosen), ',');
   for (std::size_t i = 0; i < names.size(); ++i) {
@@ -75,19 +87,23 @@ std::vector<std::string> builtInCellModels() {
   return resourceNames(modelFolder);
 }
 
-CellModel declareCellModel(ParameterReader& reader, Scenario& scenario) {
-  const std::string name = reader.text({.key = "cell.model",
-                                        .label = "Model",
-                                        .initial = "fenton-karma",
-                                        .help = "The equations of one cell.",
-                                        .choices = builtInCellModels(),
-                                        .fileExtension = ".mmt"});
-  CellModel model = readModel(name, scenario, reader.originOf("cell.model"));
-  declareSet(reader, model);
+CellModel declareCellModel(ParameterReader& reader, Scenario& scenario, const std::string& prefix) {
+  const std::string name = reader.text(prefixed({.key = "cell.model",
+                                                 .label = "Model",
+                                                 .initial = "fenton-karma",
+                                                 .help = "The equations of one cell.",
+                                                 .choices = builtInCellModels(),
+                                                 .fileExtensions = {".mmt"}},
+                                                prefix, !prefix.empty()));
+  CellModel model = readModel(name, scenario, reader.originOf(prefix + "cell.model"));
+  declareSet(reader, model, prefix);
   return model;
 }
 
-void declareCellConstants(ParameterReader& reader, const CellModel& model, const CellProgram& program) {
+void declareCellConstants(ParameterReader& reader, const CellModel& model, const CellProgram& program,
+                          const std::string& prefix) {
+  const bool inherits =
+      follows(reader.declared(), prefix, "cell.model") && follows(reader.declared(), prefix, "cell.set");
   for (std::size_t index = 0; index < model.constants.size(); ++index) {
     if (!program.uses(Op::Constant, index)) continue;
     ParameterSpec spec = specOf(model.constants[index]);
@@ -95,24 +111,28 @@ void declareCellConstants(ParameterReader& reader, const CellModel& model, const
       return lowerCase(keyOf(other)) == lowerCase(spec.key);
     };
     spec.caseMatters = std::ranges::count_if(model.constants, alike) > 1;
-    reader.declare(std::move(spec));
+    reader.declare(prefixed(spec, prefix, inherits));
   }
 }
 
 Scheme declareScheme(ParameterReader& reader) {
-  const std::string name =
-      reader.text({.key = "solver.scheme",
-                   .label = "Gates",
-                   .initial = "rush-larsen",
-                   .help = "How gates are stepped. Forward Euler needs far shorter steps.",
-                   .choices = {"rush-larsen", "euler"}});
-  return name == "euler" ? Scheme::Euler : Scheme::RushLarsen;
+  reader.declare({.key = "solver.scheme",
+                  .label = "Gates",
+                  .initial = "rush-larsen",
+                  .help = "How gates are stepped. Forward Euler needs far shorter steps.",
+                  .choices = {"rush-larsen", "euler"}});
+  return schemeOf(reader.declared());
 }
 
-std::vector<double> constantsOf(const CellModel& model, const Parameters& parameters) {
+Scheme schemeOf(const Parameters& parameters) {
+  return parameters.text("solver.scheme") == "euler" ? Scheme::Euler : Scheme::RushLarsen;
+}
+
+std::vector<double> constantsOf(const CellModel& model, const Parameters& parameters,
+                                const std::string& prefix) {
   std::vector<double> values = model.defaultConstants();
   for (std::size_t index = 0; index < values.size(); ++index) {
-    const std::string key = keyOf(model.constants[index]);
+    const std::string key = prefix + keyOf(model.constants[index]);
     if (parameters.contains(key)) values[index] = parameters.number(key);
   }
   return values;

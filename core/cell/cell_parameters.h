@@ -6,20 +6,24 @@
 #include "core/cell/cell_program.h"
 #include "core/simulation/scenario.h"
 
-// The parameters that `rotorlab cell` and tissue have in common.
+// The parameters that `rotorlab cell` and tissue have in common. With a `prefix` such as "border.", they are
+// those of a region, and their defaults are the values already declared without it.
 namespace rotorlab {
 
 std::vector<std::string> builtInCellModels();
 
 /// Declares cell.model and reads that model. If it has named sets of constants, this declares
 /// cell.set too, and the chosen set gives the constants their values.
-CellModel declareCellModel(ParameterReader& reader, Scenario& scenario);
+CellModel declareCellModel(ParameterReader& reader, Scenario& scenario, const std::string& prefix = {});
 
 /// Declares a live parameter for each constant that the program uses.
-void declareCellConstants(ParameterReader& reader, const CellModel& model, const CellProgram& program);
+void declareCellConstants(ParameterReader& reader, const CellModel& model, const CellProgram& program,
+                          const std::string& prefix = {});
 
 Scheme declareScheme(ParameterReader& reader);
+Scheme schemeOf(const Parameters& parameters);
 
-std::vector<double> constantsOf(const CellModel& model, const Parameters& parameters);
+std::vector<double> constantsOf(const CellModel& model, const Parameters& parameters,
+                                const std::string& prefix = {});
 
 }  // namespace rotorlab

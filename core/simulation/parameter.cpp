@@ -18,10 +18,10 @@ std::string withUnit(double number, const std::string& unit) {
 Value checkedChoice(const ParameterSpec& spec, const Setting& setting) {
   std::string text(trim(toText(setting.value)));
   if (const auto choice = matchWord(text, spec.choices)) return *choice;
-  if (!spec.fileExtension.empty() && extensionOf(text) == spec.fileExtension) return text;
-  const std::string orFile = spec.fileExtension.empty()
-                                 ? ""
-                                 : fmt::format(" The path of a {} file will also do.", spec.fileExtension);
+  if (std::ranges::count(spec.fileExtensions, extensionOf(text)) > 0) return text;
+  const std::string orFile = spec.fileExtensions.empty() ? ""
+                                                         : fmt::format(" The path of a {} file will also do.",
+                                                                       join(spec.fileExtensions, ", "));
   throw InputError(setting.origin, fmt::format("{} cannot be '{}'. {}{}", spec.key, text,
                                                suggestion(text, spec.choices), orFile));
 }
@@ -64,7 +64,7 @@ Value checked(const ParameterSpec& spec, const Setting& setting) {
 std::string describeRange(const ParameterSpec& spec) {
   if (!spec.choices.empty()) {
     return join(spec.choices, ", ") +
-           (spec.fileExtension.empty() ? "" : ", or a " + spec.fileExtension + " file");
+           (spec.fileExtensions.empty() ? "" : ", or a " + join(spec.fileExtensions, ", ") + " file");
   }
   if (std::isinf(spec.maximum)) {
     return std::isinf(spec.minimum) ? "any number" : withUnit(spec.minimum, spec.unit) + " or more";
@@ -133,6 +133,11 @@ void ParameterReader::adoptSpelling(const std::string& key) {
   auto entry = given_.extract(alike);
   entry.key() = key;
   given_.insert(std::move(entry));
+}
+
+bool ParameterReader::isGiven(const std::string& key) {
+  adoptSpelling(key);
+  return given_.contains(key);
 }
 
 std::string ParameterReader::originOf(const std::string& key) const {

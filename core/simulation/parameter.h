@@ -37,11 +37,11 @@ struct ParameterSpec {
   bool live = false;  ///< Can change while the simulation runs.
   bool whole = false;
   bool required = false;
-  bool caseMatters = false;          ///< Another key differs from this one only in letter case.
-  std::vector<std::string> choices;  ///< Makes the value text.
-  std::string fileExtension;         ///< If set, a file of this kind may stand in for a choice.
-  std::string maximumReason;         ///< Why the maximum is what it is, if other values decide it.
-  double sliderMinimum = 0;          ///< The useful part of the range, if it is narrower.
+  bool caseMatters = false;                 ///< Another key differs from this one only in letter case.
+  std::vector<std::string> choices;         ///< Makes the value text.
+  std::vector<std::string> fileExtensions;  ///< A file of one of these kinds may stand in for a choice.
+  std::string maximumReason;                ///< Why the maximum is what it is, if other values decide it.
+  double sliderMinimum = 0;                 ///< The useful part of the range, if it is narrower.
   double sliderMaximum = 0;
   std::optional<std::string> sameAs;  ///< An earlier key whose value is the default.
   std::string group;
@@ -102,8 +102,12 @@ class ParameterReader {
   double number(ParameterSpec spec) { return std::get<double>(declare(std::move(spec))); }
   std::string text(ParameterSpec spec) { return std::get<std::string>(declare(std::move(spec))); }
 
+  /// Replaces a declared value by the form in which it should be saved.
+  void amend(const std::string& key, const Value& value) { declared_.set(key, {value}); }
+
   const Parameters& declared() const { return declared_; }
   std::string originOf(const std::string& key) const;
+  bool isGiven(const std::string& key);
 
   /// Throws InputError if a given key was never declared.
   Parameters finish() const;

@@ -47,14 +47,17 @@ struct Description {
   std::vector<ActionSpec> actions;
   std::vector<ToolSpec> tools;
   std::vector<CommandSpec> commands;
+  std::string grainLabel;  ///< What a solid's grain and interior are called.
+  std::string interiorLabel;
 };
 
 struct Statistics {
   double updates = 0;  ///< Node updates computed so far.
+  std::size_t nodes = 0;
   std::size_t stateBytes = 0;
   std::size_t solverBytes = 0;  ///< The state and every other buffer that the solver owns.
   std::string method;           ///< How it computes, in a few words.
-  std::vector<std::pair<std::string, Value>> results;
+  std::vector<std::pair<std::string, Value>> results;  ///< "a/b" is the entry b of a table a.
 };
 
 /// One running instance. With one build and device, the same events give the same state bit for
@@ -83,6 +86,16 @@ class Simulation {
   /// `index` is into Description::fields. The result stays valid while the simulation goes on.
   virtual std::shared_ptr<const Field> field(std::size_t index) = 0;
   virtual Overlay overlay() const = 0;
+
+  /// For a field whose range follows the run.
+  virtual void adjustRange(std::size_t /*index*/, FieldInfo& /*info*/) const {}
+
+  /// For a solid grid. The pointer changes only when the body does.
+  virtual std::shared_ptr<const Solid> solid() { return nullptr; }
+
+  /// Empty if there is none, or the solver cannot make it.
+  virtual Interior interior() { return {}; }
+
   virtual Statistics statistics() const = 0;
 
   /// Things that the user should hear of, each once.

@@ -1,5 +1,7 @@
 #include "gpu/cardiac/device_sheet_solver.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <limits>
 #include <utility>
@@ -20,6 +22,15 @@ int roundedUp(int number, int multiple) {
   return (number + multiple - 1) / multiple * multiple;
 }
 
+cl::Program compile(Device& device, const CellSource& cell) {
+  const char* shape = cell.shape() == KernelShape::Gpu ? "cardiac/sheet_gpu" : "cardiac/sheet_cpu";
+  return device.program(
+      cell.source() + kernelFiles({"cardiac/winding", "cardiac/sheet_layout", "cardiac/sheet_step",
+                                   "cardiac/sheet_observe", shape, "cardiac/sheet_access"}),
+      fmt::format("{} -DSAMPLE_COUNT={} -DSLOT_COUNT={}", cell.options(), SheetSolver::sampleCount,
+                  slotCount));
+}
+
 /// The layout of its buffers is described in sheet_layout.cl.
 template <typename Scalar>
 class DeviceSheetSolver final : public SheetSolver {
@@ -28,9 +39,9 @@ class DeviceSheetSolver final : public SheetSolver {
       : grid_(setup.grid),
         potential_(setup.cell.potential),
         stateCount_(setup.stateCount()),
-        program_(setup, shape),
+        program_(setup.cell, setup.doublePrecision, shape),
         device_(std::move(device)),
-        compiled_(device_->program(program_.source(), program_.options())) {}
+        compiled_(compile(*device_, program_)) {}
 
   DeviceSheetSolver(const DeviceSheetSolver&) = delete;
   DeviceSheetSolver& operator=(const DeviceSheetSolver&) = delete;
@@ -123,14 +134,11 @@ class DeviceSheetSolver final : public SheetSolver {
   }
 
   std::shared_ptr<const Field> field(std::size_t state, double offset, double factor) override {
-    const auto buffer = fields_.take(queue_);
+    const auto buffer = fields_.take(queue_, grid_.nodeCount());
     launchOnSheet(writeField_, buffer->memory(), v_.memory(), others_.memory(), links_.memory(), pitch_,
                   grid_.nx, grid_.ny, static_cast<int>(state), static_cast<Scalar>(offset),
                   static_cast<Scalar>(factor));
-    // Reading later would have to wait for the threads that the solver keeps busy.
-    if (!device_->info().isGpu) return std::make_shared<HostField>(buffer->read(queue_, buffer->size()));
-    check(queue_.finish(), "Making a field");
-    return std::make_shared<DeviceField>(device_, buffer);
+    return finishField(device_, queue_, buffer, grid_.nodeCount());
   }
 
   Statistics statistics() const override {
@@ -190,7 +198,7 @@ class DeviceSheetSolver final : public SheetSolver {
   Grid grid_;
   PotentialScale potential_;
   std::size_t stateCount_;
-  SheetProgram program_;
+  CellSource program_;
   std::shared_ptr<Device> device_;
   cl::Program compiled_;
   cl::CommandQueue queue_ = device_->makeQueue();
@@ -219,7 +227,7 @@ class DeviceSheetSolver final : public SheetSolver {
   Buffer<Scalar> samples_{queue_, slotCount* sampleCount};
   Buffer<cl_int2> tallies_{queue_, slotCount};  ///< The number of tips, and the first node that blew up.
   Buffer<cl_float4> tips_{queue_, count(tipRoom_) * slotCount};
-  FieldPool fields_{grid_.nodeCount()};
+  FieldPool fields_;
 
   StepSettings settings_;
   int pending_ = 0;
@@ -230,20 +238,18 @@ class DeviceSheetSolver final : public SheetSolver {
 
 std::unique_ptr<SheetSolver> makeDeviceSheetSolver(const SheetSetup& setup, std::shared_ptr<Device> device,
                                                    KernelShape shape) {
+  requirePrecision(device->info(), setup.doublePrecision);
   if (!setup.doublePrecision)
     return std::make_unique<DeviceSheetSolver<float>>(setup, std::move(device), shape);
-  if (!device->info().hasDouble) {
-    throw InputError(device->info().name +
-                     " has no double precision. Use single precision, or another device.");
-  }
   return std::make_unique<DeviceSheetSolver<double>>(setup, std::move(device), shape);
 }
 
 std::unique_ptr<Simulation> startSheetOnDevice(const Problem& problem, const Parameters& parameters,
                                                const std::shared_ptr<Device>& device) {
   const auto& sheet = dynamic_cast<const SheetProblem&>(problem);
-  const KernelShape shape = device->info().isGpu ? KernelShape::Gpu : KernelShape::Cpu;
-  return sheet.start(parameters, makeDeviceSheetSolver(sheet.setup(), device, shape));
+  if (!device->partners().empty())
+    throw InputError("A sheet runs on one device. Only 3D tissue can be split over several.");
+  return sheet.start(parameters, makeDeviceSheetSolver(sheet.setup(), device, shapeFor(device->info())));
 }
 
 }  // namespace rotorlab

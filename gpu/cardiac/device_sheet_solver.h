@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "gpu/cardiac/sheet_program.h"
-#include "gpu/runtime/devices.h"
+#include "core/cardiac/sheet_solver.h"
+#include "gpu/cell/cell_source.h"
 
 namespace rotorlab {
 

@@ -1,6 +1,6 @@
 // Node (x, y) has the number y * pitch + x, where pitch is a multiple of BLOCK. Arrays of potentials
 // have a margin at each end, so that every node can read eight neighbours; its links say which
-// of them count. The other states are stored BLOCK nodes at a time, one state after another.
+// of them count.
 
 #define NORTH_EAST 1
 #define NORTH_WEST 2
@@ -11,8 +11,4 @@
 
 INLINE int marginOf(int pitch) {
   return pitch + BLOCK;
-}
-
-INLINE size_t placeOf(uint node, int state) {
-  return (size_t)(node / BLOCK) * (BLOCK * (STATE_COUNT - 1)) + (state - 1) * BLOCK + node % BLOCK;
 }

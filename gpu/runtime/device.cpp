@@ -7,8 +7,9 @@
 
 namespace rotorlab {
 
-Device::Device(DeviceInfo info, const std::optional<GlContext>& gl)
-    : info_(std::move(info)), device_(allDevices().at(info_.index)) {
+Device::Device(DeviceInfo info, const std::optional<GlContext>& gl,
+               std::vector<std::shared_ptr<Device>> partners)
+    : info_(std::move(info)), partners_(std::move(partners)), device_(allDevices().at(info_.index)) {
   withGl_ = gl && openWithGl(*gl);
   if (!withGl_) {
     cl_int status = CL_SUCCESS;
@@ -51,12 +52,20 @@ cl::Program Device::program(const std::string& source, const std::string& option
   return programs_[key];
 }
 
-std::shared_ptr<Device> openDevice(const DeviceInfo& info, const std::optional<GlContext>& gl) {
-  return std::make_shared<Device>(info, gl);
+std::shared_ptr<Device> openDevices(const std::vector<DeviceInfo>& devices,
+                                    const std::optional<GlContext>& gl) {
+  if (devices.empty()) return nullptr;
+  std::vector<std::shared_ptr<Device>> partners;
+  for (const DeviceInfo& info : std::span(devices).subspan(1))
+    partners.push_back(std::make_shared<Device>(info, std::nullopt));
+  return std::make_shared<Device>(devices[0], gl, partners);
 }
 
-const DeviceInfo& infoOf(const Device& device) {
-  return device.info();
+std::vector<DeviceInfo> membersOf(const std::shared_ptr<Device>& device) {
+  if (!device) return {};
+  std::vector<DeviceInfo> members = {device->info()};
+  for (const auto& partner : device->partners()) members.push_back(partner->info());
+  return members;
 }
 
 }  // namespace rotorlab

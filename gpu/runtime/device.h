@@ -11,12 +11,16 @@ namespace rotorlab {
 /// An OpenCL device with its context and compiled programs. Any thread may use it.
 class Device {
  public:
-  Device(DeviceInfo info, const std::optional<GlContext>& gl);
+  Device(DeviceInfo info, const std::optional<GlContext>& gl,
+         std::vector<std::shared_ptr<Device>> partners = {});
 
   const DeviceInfo& info() const { return info_; }
   const cl::Device& handle() const { return device_; }
   const cl::Context& context() const { return context_; }
   bool wasOpenedWithGl() const { return withGl_; }
+
+  /// The devices with which this one is to split a run.
+  const std::vector<std::shared_ptr<Device>>& partners() const { return partners_; }
 
   cl::CommandQueue makeQueue() const;
 
@@ -30,6 +34,7 @@ class Device {
   bool openWithGl(const GlContext& gl);
 
   DeviceInfo info_;
+  std::vector<std::shared_ptr<Device>> partners_;
   cl::Device device_;
   cl::Context context_;
   bool withGl_ = false;

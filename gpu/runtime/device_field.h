@@ -11,8 +11,10 @@ namespace rotorlab {
 /// A field that stays on its device until someone asks for its values.
 class DeviceField final : public Field {
  public:
-  DeviceField(std::shared_ptr<Device> device, std::shared_ptr<const Buffer<float>> buffer)
-      : device_(std::move(device)), buffer_(std::move(buffer)) {}
+  DeviceField(std::shared_ptr<Device> device, std::shared_ptr<const Buffer<float>> buffer, std::size_t size)
+      : device_(std::move(device)), buffer_(std::move(buffer)), size_(size) {}
+
+  std::size_t size() const override { return size_; }
 
   std::span<const float> values() const override;
   float at(std::size_t node) const override;
@@ -23,19 +25,23 @@ class DeviceField final : public Field {
  private:
   std::shared_ptr<Device> device_;
   std::shared_ptr<const Buffer<float>> buffer_;
+  std::size_t size_;
   mutable std::once_flag copied_;
   mutable std::vector<float> values_;
 };
 
+/// The first `size` values of a buffer that `queue` is filling, once it is done.
+std::shared_ptr<const Field> finishField(const std::shared_ptr<Device>& device, const cl::CommandQueue& queue,
+                                         const std::shared_ptr<const Buffer<float>>& buffer,
+                                         std::size_t size);
+
 /// Buffers for fields, each used again once no field holds it.
 class FieldPool {
  public:
-  explicit FieldPool(std::size_t nodeCount) : nodeCount_(nodeCount) {}
-
-  std::shared_ptr<const Buffer<float>> take(const cl::CommandQueue& queue);
+  /// With room for at least so many values.
+  std::shared_ptr<const Buffer<float>> take(const cl::CommandQueue& queue, std::size_t size);
 
  private:
-  std::size_t nodeCount_;
   std::vector<std::shared_ptr<const Buffer<float>>> buffers_;
 };
 

@@ -21,6 +21,18 @@ std::optional<DeviceInfo> strongest(const std::vector<DeviceInfo>& devices, bool
   return best;
 }
 
+DeviceInfo deviceNamed(const std::string& word, const std::vector<DeviceInfo>& devices) {
+  if (const auto gpu = strongest(devices, true); gpu && (word == "gpu" || word == "auto")) return *gpu;
+  if (const auto cpu = strongest(devices, false); cpu && (word == "cpu" || word == "auto")) return *cpu;
+  std::string present;
+  for (const DeviceInfo& device : devices) {
+    if (word == std::to_string(device.index)) return device;
+    present += fmt::format("{} ({}, {}), ", device.index, device.isGpu ? "gpu" : "cpu", device.name);
+  }
+  throw InputError("--device",
+                   fmt::format("there is no OpenCL device '{}'. The choices are {}host.", word, present));
+}
+
 }  // namespace
 
 std::vector<DeviceInfo> listDevices() {
@@ -37,7 +49,8 @@ std::vector<DeviceInfo> listDevices() {
          .advertisesSharing =
              device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_gl_sharing") != std::string::npos,
          .computeUnits = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
-         .memoryBytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()});
+         .memoryBytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
+         .largestBufferBytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()});
   }
   return result;
 }
@@ -54,27 +67,28 @@ std::string adviceWithoutDevices() {
 }
 
 DeviceChoice chooseDevice(const std::string& request) {
-  const std::string word = lowerCase(trim(request));
-  if (word == "host") return {};
+  const std::string words = lowerCase(trim(request));
+  if (words == "host") return {};
   const std::vector<DeviceInfo> devices = listDevices();
-  if (word == "auto" || word == "gpu" || word == "cpu") {
-    if (devices.empty()) return {.advice = adviceWithoutDevices()};
-    std::optional<DeviceInfo> device = strongest(devices, word != "cpu");
-    if (!device && word == "auto") device = strongest(devices, false);
-    if (device) return {device};
-  } else if (word.empty() || word.find_first_not_of("0123456789") != std::string::npos) {
-    throw InputError("--device",
-                     fmt::format("'{}' is not a device. It takes gpu, cpu, host, or a number from "
-                                 "'rotorlab devices'.",
-                                 request));
+  const bool namesAKind = words == "auto" || words == "gpu" || words == "cpu" || words == "all";
+  if (devices.empty() && namesAKind) return {.advice = adviceWithoutDevices()};
+  if (words == "all") return {devices};
+  DeviceChoice choice;
+  for (const std::string& word : split(words, ',')) {
+    const DeviceInfo device = deviceNamed(std::string(trim(word)), devices);
+    if (std::ranges::count(choice.devices, device.index, &DeviceInfo::index) > 0) {
+      throw InputError("--device", fmt::format("'{}' names device {} twice.", request, device.index));
+    }
+    choice.devices.push_back(device);
   }
-  std::string present;
-  for (const DeviceInfo& device : devices) {
-    if (word == std::to_string(device.index)) return {device};
-    present += fmt::format("{} ({}, {}), ", device.index, device.isGpu ? "gpu" : "cpu", device.name);
-  }
-  throw InputError("--device",
-                   fmt::format("there is no OpenCL device '{}'. The choices are {}host.", request, present));
+  return choice;
+}
+
+std::string requestFor(const std::vector<DeviceInfo>& devices) {
+  std::vector<std::string> indices(devices.size());
+  std::ranges::transform(devices, indices.begin(),
+                         [](const DeviceInfo& device) { return std::to_string(device.index); });
+  return devices.empty() ? "host" : join(indices, ",");
 }
 
 }  // namespace rotorlab

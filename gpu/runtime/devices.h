@@ -20,6 +20,7 @@ struct DeviceInfo {
   bool advertisesSharing = false;
   unsigned computeUnits = 0;
   std::size_t memoryBytes = 0;
+  std::size_t largestBufferBytes = 0;
 };
 
 std::vector<DeviceInfo> listDevices();
@@ -28,11 +29,12 @@ std::vector<DeviceInfo> listDevices();
 std::string adviceWithoutDevices();
 
 struct DeviceChoice {
-  std::optional<DeviceInfo> device;  ///< Empty for the host solver.
-  std::string advice;                ///< Why the host solver stands in, if it does.
+  std::vector<DeviceInfo> devices;  ///< None for the host solver; several to split a run.
+  std::string advice;               ///< Why the host solver stands in, if it does.
 };
 
-/// `request` is "auto", "gpu", "cpu", "host" or an index. Throws InputError if there is no such device.
+/// `request` is "auto", "gpu", "cpu", "host", an index, "all", or a list such as "gpu,cpu" or "0,1".
+/// Throws InputError if there is no such device.
 DeviceChoice chooseDevice(const std::string& request);
 
 /// An OpenGL context with which a device may share textures.
@@ -47,10 +49,16 @@ struct GlContext {
 
 class Device;
 
-/// With `gl`, which must be current, the device shares with it if the driver allows. Throws RunError.
-std::shared_ptr<Device> openDevice(const DeviceInfo& info, const std::optional<GlContext>& gl = {});
+/// The first of them, with the others as its partners; null if there are none. With `gl`, which must be
+/// current, it shares with that context if the driver allows. Throws RunError.
+std::shared_ptr<Device> openDevices(const std::vector<DeviceInfo>& devices,
+                                    const std::optional<GlContext>& gl = {});
 
-const DeviceInfo& infoOf(const Device& device);
+/// The device and then its partners; none for null.
+std::vector<DeviceInfo> membersOf(const std::shared_ptr<Device>& device);
+
+/// What chooseDevice takes to give these again.
+std::string requestFor(const std::vector<DeviceInfo>& devices);
 
 /// Bytes read plus bytes written in a second by a kernel that copies `bytes`. Throws RunError.
 double measureCopyRate(Device& device, std::size_t bytes);

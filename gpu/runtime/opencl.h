@@ -40,6 +40,7 @@ class Kernel {
 template <typename T>
 class Buffer {
  public:
+  Buffer() = default;
   Buffer(const cl::CommandQueue& queue, std::size_t count) : count_(std::max<std::size_t>(count, 1)) {
     cl_int status = CL_SUCCESS;
     memory_ = cl::Buffer(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, bytes(), nullptr, &status);
@@ -47,12 +48,19 @@ class Buffer {
     clear(queue);
   }
 
+  /// Holding a copy of `values`.
+  static Buffer of(const cl::CommandQueue& queue, std::span<const T> values) {
+    Buffer buffer(queue, values.size());
+    buffer.write(queue, values);
+    return buffer;
+  }
+
   const cl::Buffer& memory() const { return memory_; }
   std::size_t size() const { return count_; }
   std::size_t bytes() const { return count_ * sizeof(T); }
 
-  void clear(const cl::CommandQueue& queue) {
-    check(queue.enqueueFillBuffer(memory_, T(), 0, bytes()), "Clearing device memory");
+  void clear(const cl::CommandQueue& queue, T value = {}) const {
+    check(queue.enqueueFillBuffer(memory_, value, 0, bytes()), "Clearing device memory");
   }
 
   void write(const cl::CommandQueue& queue, std::span<const T> values, std::size_t first = 0) {
@@ -70,7 +78,7 @@ class Buffer {
   }
 
  private:
-  std::size_t count_;
+  std::size_t count_ = 0;
   cl::Buffer memory_;
 };
 

@@ -32,8 +32,8 @@ Experiment experimentOf(const std::string& name, const std::string& changes,
 
 std::shared_ptr<Device> testDevice() {
   const DeviceChoice choice = chooseDevice("auto");
-  if (!choice.device) throw RunError(choice.advice);
-  return openDevice(*choice.device);
+  if (choice.devices.empty()) throw RunError(choice.advice);
+  return openDevices(choice.devices);
 }
 
 Series seriesOf(const Experiment& experiment, double until) {

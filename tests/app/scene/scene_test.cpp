@@ -5,6 +5,7 @@
 #include <glm/geometric.hpp>
 
 #include "app/scene/gl_context.h"
+#include "app/scene/plane_camera.h"
 #include "tests/support/fixtures.h"
 
 namespace rotorlab {
@@ -23,7 +24,7 @@ TEST(Scene, DrawsEachNodeWhereTheCameraSaysInTheColourOfItsValue) {
   std::vector<float> values(48, 0);
   for (const int j : {0, 1, 2}) std::fill_n(&values[description.grid.nodeAt(0, j)], 4, 1.0F);
   values[description.grid.nodeAt(5, 2)] = NAN;
-  const Frame frame{.field = std::make_shared<HostField>(values)};
+  const Frame frame{.info = description.fields[0], .field = std::make_shared<HostField>(values)};
   Scene scene;
   scene.begin(description, true);
   for (const std::string& map : colourMapNames()) {

@@ -121,7 +121,7 @@ TEST(Window, SwitchesScenarioFieldAndDevice) {
   EXPECT_EQ(user.session().current()->base.name, "br-rotor");
   QTest::keyClick(&user.find<QComboBox>("field"), Qt::Key_End);
   user.settle();
-  EXPECT_EQ(user.scene().frame().fieldIndex, 7);
+  EXPECT_EQ(user.scene().frame().info.key, "ik.x1");
   user.press("device-host");
   EXPECT_EQ(user.status("device"), "Host solver");
   EXPECT_NEAR(user.valueAt({120, 120}), 0.0001, 0.01) << "The gate x1 is still shown.";

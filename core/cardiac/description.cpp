@@ -1,4 +1,4 @@
-#include "core/cardiac/sheet_description.h"
+#include "core/cardiac/description.h"
 
 #include <fmt/core.h>
 
@@ -52,9 +52,7 @@ std::vector<FieldInfo> fieldsOf(const CellModel& model, const Beat& beat) {
 
 std::vector<ColumnInfo> columns() {
   const std::string potential = "Vm (mV)";
-  std::vector<ColumnInfo> result = {{"time_ms", "Time"},
-                                    {centreColumn, "Centre", potential, 0},
-                                    {"tips", "Tips", "Tips", neutralColour, true}};
+  std::vector<ColumnInfo> result = {{"time_ms", "Time"}, {centreColumn, "Centre", potential, 0}};
   for (int probe = 1; probe <= static_cast<int>(Electrodes::probeCount); ++probe) {
     result.push_back({fmt::format("Vm_probe{}_mV", probe), fmt::format("Probe {}", probe), potential, probe});
   }
@@ -73,21 +71,24 @@ Specs pointOn(const Grid& grid, const std::string& suffix) {
         .required = suffix.empty(),
         .sameAs = suffix.empty() ? std::nullopt : std::optional(axis)};
   };
-  return {coordinate("x", grid.nx, "left"), coordinate("y", grid.ny, "bottom")};
+  Specs point = {coordinate("x", grid.nx, "left"), coordinate("y", grid.ny, "bottom")};
+  if (grid.isSolid()) point.push_back(coordinate("z", grid.nz, "lowest"));
+  return point;
 }
 
 Specs brush(const Grid& grid, double share) {
-  const double side = std::max(grid.nx, grid.ny) * grid.spacing;
+  const double side = std::max({grid.nx, grid.ny, grid.nz}) * grid.spacing;
+  const double larger = grid.isSolid() ? 2.5 : 1;  // A ball has more neighbours to feed than a disc.
   return {{.key = "radius",
            .label = "Radius",
            .unit = "mm",
-           .initial = truncateToDigits(std::max(side * share, 2 * grid.spacing), 1),
+           .initial = truncateToDigits(std::max(side * share * larger, 2 * grid.spacing), 1),
            .minimum = 0,
            .maximum = 10'000,
            .help = "The radius of the brush.",
            .live = true,
            .sliderMinimum = truncateToDigits(2 * grid.spacing, 1),
-           .sliderMaximum = std::ceil(side / 5)}};
+           .sliderMaximum = std::ceil(side * larger / 5)}};
 }
 
 Specs current(double strength, double duration, double ceiling) {
@@ -110,9 +111,10 @@ std::vector<ActionSpec> actionsOn(const Grid& grid, const CellModel& model) {
   const Specs point = pointOn(grid, "");
   const Specs stroke = point + pointOn(grid, "2");
   const auto share = [](const char* key, double initial) {
-    return ParameterSpec{key, key, "", initial, 0, 1, "An edge of the box, as a share of the sheet."};
+    return ParameterSpec{key, key, "", initial, 0, 1, "An edge of the box, as a share of the tissue."};
   };
-  const Specs box = {share("left", 0), share("right", 1), share("bottom", 0), share("top", 1)};
+  Specs box = {share("left", 0), share("right", 1), share("bottom", 0), share("top", 1)};
+  if (grid.isSolid()) box = box + Specs{share("floor", 0), share("roof", 1)};
   const Specs period = {
       {.key = "period",
        .label = "Period",
@@ -124,16 +126,16 @@ std::vector<ActionSpec> actionsOn(const Grid& grid, const CellModel& model) {
        .live = true,
        .sliderMinimum = 50,
        .sliderMaximum = 1000}};
-  return {{"stimulate", "Stimulates a disc or a stroke.", stroke + brush(grid, 0.035) + current(50, 2, 0)},
-          {"stimulate-box", "Stimulates a rectangle.", box + current(1000, 1, 0)},
-          {"shock", "Stimulates the whole sheet.", current(1000, 30, 10)},
-          {"pacemaker", "Stimulates a disc again and again.",
+  return {{"stimulate", "Stimulates a spot or a stroke.", stroke + brush(grid, 0.035) + current(50, 2, 0)},
+          {"stimulate-box", "Stimulates a box.", box + current(1000, 1, 0)},
+          {"stimulate-block", "Stimulates the nodes between two corners.", stroke + current(50, 2, 100)},
+          {"shock", "Stimulates the whole tissue.", current(1000, 30, 10)},
+          {"pacemaker", "Stimulates a spot again and again.",
            point + brush(grid, 0.025) + current(50, 2, 0) + period},
-          {"obstacle", "Makes a disc or a stroke non-conducting.", stroke + brush(grid, 0.025)},
+          {"obstacle", "Makes a spot or a stroke non-conducting.", stroke + brush(grid, 0.025)},
           {"erase", "Removes obstacles, pacemakers and probes.", stroke + brush(grid, 0.045)},
           {"probe", "Records the potential at a node.", point},
-          {"rest", "Returns every cell to its initial state, and stops stimuli and pacemakers."},
-          {"unblock", "Lets the currents of blocked tissue flow."}};
+          {"rest", "Returns every cell to its initial state, and stops stimuli and pacemakers."}};
 }
 
 std::vector<CommandSpec> commandsOn(const Grid& grid, const CellModel& model) {
@@ -143,7 +145,7 @@ std::vector<CommandSpec> commandsOn(const Grid& grid, const CellModel& model) {
   const double top = std::clamp(model.annotations.number("s2_top", 0.8), 0.0, 1.0);
   return {{"s1s2",
            "S1-S2",
-           "Makes a spiral: a plane wave from the left edge of a resting sheet, then a second stimulus "
+           "Makes a spiral: a plane wave from the left edge of a resting tissue, then a second stimulus "
            "across its back.",
            "S",
            {{.action = cancelAction},
@@ -154,14 +156,14 @@ std::vector<CommandSpec> commandsOn(const Grid& grid, const CellModel& model) {
              .condition = waveBack}}},
           {"shock",
            "Shock",
-           "Excites the whole sheet at once, as a defibrillator does.",
+           "Excites the whole tissue at once, as a defibrillator does.",
            "D",
            {{.action = cancelAction}, {.action = "shock"}}}};
 }
 
 }  // namespace
 
-Description describeSheet(const CellModel& model, const Grid& grid, const Clock& clock, const Beat& beat) {
+Description describeTissue(const CellModel& model, const Grid& grid, const Clock& clock, const Beat& beat) {
   return {.clock = clock,
           .grid = grid,
           .fields = fieldsOf(model, beat),

@@ -1,4 +1,4 @@
-// The types and operations in which the sheet and generated cell code are written. A `real` holds
+// The types and operations in which the solvers and generated cell code are written. A `real` holds
 // the values of LANES neighbouring nodes: one on a GPU, eight on a CPU.
 
 #define INLINE static inline __attribute__((always_inline))

@@ -1,0 +1,22 @@
+#include "app/scene/camera.h"
+
+#include <glm/common.hpp>
+
+#include "app/scene/plane_camera.h"
+#include "app/scene/solid_camera.h"
+
+namespace rotorlab {
+
+Box Camera::roomIn(Size picture, double scale) {
+  const Pixel low = glm::round(Pixel(14, 34) * scale);
+  return {low,
+          glm::max(low + 1.0, Pixel(picture.width, picture.height) - glm::round(Pixel(100, 36) * scale))};
+}
+
+std::unique_ptr<Camera> cameraFor(const Grid& grid, const Frame& frame, const View& view, Size picture,
+                                  double scale) {
+  if (frame.solid) return std::make_unique<SolidCamera>(grid, frame.solid, view, picture, scale);
+  return std::make_unique<PlaneCamera>(grid, view, picture, scale);
+}
+
+}  // namespace rotorlab

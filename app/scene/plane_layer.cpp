@@ -1,0 +1,122 @@
+#include <vtkActor.h>
+#include <vtkCamera.h>
+#include <vtkCellArray.h>
+#include <vtkFloatArray.h>
+#include <vtkImageData.h>
+#include <vtkOpenGLRenderWindow.h>
+#include <vtkOpenGLTexture.h>
+#include <vtkPointData.h>
+#include <vtkPolyData.h>
+#include <vtkPolyDataMapper.h>
+#include <vtkProperty.h>
+#include <vtkRenderer.h>
+#include <vtkShaderProperty.h>
+#include <vtkTextureObject.h>
+#include <vtkUniforms.h>
+#include <vtk_glew.h>
+
+#include <cstring>
+
+#include "app/scene/field_texture.h"
+#include "app/scene/layer.h"
+#include "app/scene/plane_camera.h"
+#include "core/support/resources.h"
+
+namespace rotorlab {
+namespace {
+
+vtkNew<vtkPolyData> rectangleOver(const Grid& grid) {
+  const vtkNew<vtkPoints> corners;
+  const vtkNew<vtkFloatArray> coordinates;
+  coordinates->SetNumberOfComponents(2);
+  for (const auto [u, v, w] : {Point{0, 0}, Point{1, 0}, Point{1, 1}, Point{0, 1}}) {
+    corners->InsertNextPoint((u * grid.nx - 0.5) * grid.spacing, (v * grid.ny - 0.5) * grid.spacing, w);
+    coordinates->InsertNextTuple2(u, v);
+  }
+  const vtkNew<vtkCellArray> cells;
+  cells->InsertNextCell({0, 1, 2, 3});
+  vtkNew<vtkPolyData> rectangle;
+  rectangle->SetPoints(corners);
+  rectangle->SetPolys(cells);
+  rectangle->GetPointData()->SetTCoords(coordinates);
+  return rectangle;
+}
+
+/// A rectangle, coloured from the field's texture by shaders/field.frag.
+class PlaneLayer final : public Layer {
+ public:
+  PlaneLayer(vtkOpenGLRenderWindow& window, vtkRenderer& renderer, const Grid& grid, bool mayShare)
+      : renderer_(&renderer), grid_(grid), texture_(grid, mayShare) {
+    const vtkNew<vtkTextureObject> wrapped;
+    wrapped->SetContext(&window);
+    wrapped->AssignToExistingTexture(texture_.handle(), GL_TEXTURE_2D);
+    // Or binding would rewrite the texture's levels, which makes OpenCL's view of it undefined.
+    wrapped->SetAutoParameters(0);
+    const vtkNew<vtkOpenGLTexture> values;
+    values->SetTextureObject(wrapped);
+    colours_->SetColorModeToDirectScalars();
+
+    const vtkNew<vtkPolyDataMapper> mapper;
+    mapper->SetInputData(rectangleOver(grid));
+    actor_->SetMapper(mapper);
+    actor_->ForceOpaqueOn();
+    actor_->GetProperty()->LightingOff();
+    actor_->GetProperty()->SetTexture("fieldValues", values);
+    actor_->GetProperty()->SetTexture("colourMap", colours_);
+    actor_->GetShaderProperty()->AddFragmentShaderReplacement("//VTK::TCoord::Impl", true,
+                                                              resource("shaders/field.frag"), false);
+    renderer.AddActor(actor_);
+  }
+
+  PlaneLayer(const PlaneLayer&) = delete;
+  PlaneLayer& operator=(const PlaneLayer&) = delete;
+  ~PlaneLayer() override { renderer_->RemoveActor(actor_); }
+
+  void show(const Frame& frame, const Shot& shot, Canvas& /*marks*/) override {
+    if (uploaded_.lock() != frame.field) texture_.upload(*frame.field);
+    uploaded_ = frame.field;
+    setColours(shot.view.colourMap, frame.info);
+    const PlaneCamera camera(grid_, shot.view, shot.size, shot.scale);
+    vtkCamera& lens = *renderer_->GetActiveCamera();
+    lens.ParallelProjectionOn();
+    lens.SetParallelScale(camera.frame().size().y / camera.pixelsPerUnit() / 2);
+    lens.SetFocalPoint(camera.centre().x, camera.centre().y, 0);
+    lens.SetPosition(camera.centre().x, camera.centre().y, 1);
+    lens.SetClippingRange(0.5, 1.5);
+  }
+
+  bool isShared() const override { return texture_.isShared(); }
+
+ private:
+  void setColours(const std::string& mapName, const FieldInfo& field) {
+    if (mapName != mapName_) {
+      const std::vector<Colour> colours = colourMap(mapName);
+      const vtkNew<vtkImageData> image;
+      image->SetDimensions(static_cast<int>(colours.size()), 1, 1);
+      image->AllocateScalars(VTK_UNSIGNED_CHAR, sizeof(Colour));
+      std::memcpy(image->GetScalarPointer(), colours.data(), colours.size() * sizeof(Colour));
+      colours_->SetInputData(image);
+      mapName_ = mapName;
+    }
+    vtkUniforms& uniforms = *actor_->GetShaderProperty()->GetFragmentCustomUniforms();
+    uniforms.SetUniformf("lowest", static_cast<float>(field.minimum));
+    uniforms.SetUniformf("highest", static_cast<float>(field.maximum));
+  }
+
+  vtkRenderer* renderer_;
+  Grid grid_;
+  FieldTexture texture_;
+  std::weak_ptr<const Field> uploaded_;
+  vtkNew<vtkActor> actor_;
+  vtkNew<vtkTexture> colours_;
+  std::string mapName_;
+};
+
+}  // namespace
+
+std::unique_ptr<Layer> makePlaneLayer(vtkOpenGLRenderWindow& window, vtkRenderer& renderer, const Grid& grid,
+                                      bool mayShare) {
+  return std::make_unique<PlaneLayer>(window, renderer, grid, mayShare);
+}
+
+}  // namespace rotorlab

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <glm/mat4x4.hpp>
+
+#include "app/scene/camera.h"
+
+namespace rotorlab {
+
+/// The voxels that a cut leaves: from `low` up to, but not including, `high`.
+struct VoxelRange {
+  glm::ivec3 low{0};
+  glm::ivec3 high{0};
+
+  bool contains(glm::ivec3 voxel) const;
+  bool operator==(const VoxelRange&) const = default;
+};
+
+/// A parallel projection that orbits a solid, so that the scale bar holds at every depth. A cut
+/// takes away the side that faces the camera.
+class SolidCamera final : public Camera {
+ public:
+  SolidCamera(Grid grid, std::shared_ptr<const Solid> solid, View view, Size picture, double scale);
+
+  const Box& frame() const override { return frame_; }
+  double pixelsPerUnit() const override { return pixelsPerUnit_; }
+  Pixel pixelOf(Point point) const override { return pixelOf(glm::dvec3(point.x, point.y, point.z)); }
+  std::optional<NodeIndex> nodeAt(Pixel pixel) const override;
+  bool hides(Point point) const override;
+  bool hasHandleAt(Pixel pixel) const override;
+  View zoomedAt(Pixel pixel, double zoom) const override;
+  View dragged(Gesture gesture, Pixel from, Pixel to) const override;
+
+  Pixel pixelOf(glm::dvec3 place) const;
+
+  /// From the solid's directions to right, up and towards the viewer.
+  const glm::dmat3& rotation() const { return rotation_; }
+
+  /// From the solid's space to OpenGL's clip space in the frame.
+  glm::dmat4 projection() const;
+
+  VoxelRange visibleVoxels() const;
+
+  /// The corners of the cut, in order. Each is a handle.
+  std::array<Pixel, 4> cutOutline() const;
+
+ private:
+  glm::dvec3 extent() const;
+  int cutLayer() const;
+  std::optional<glm::dvec3> firstHit(Pixel pixel) const;
+  View pannedBy(Pixel shift, double zoom) const;
+
+  Grid grid_;
+  std::shared_ptr<const Solid> solid_;
+  View view_;
+  double scale_;
+  Box frame_;
+  double pixelsPerUnit_;
+  glm::dmat3 rotation_;
+  Pixel middle_;  ///< Where the middle of the grid is drawn.
+};
+
+}  // namespace rotorlab

@@ -1,0 +1,62 @@
+#include "core/cardiac/tissue_parameters.h"
+
+#include <algorithm>
+
+namespace rotorlab {
+
+void declareDiffusion(ParameterReader& reader) {
+  reader.beginGroup("Tissue");
+  reader.declare({.key = "tissue.diffusion",
+                  .label = "Diffusion",
+                  .unit = "mm²/ms",
+                  .initial = 0.1,
+                  .minimum = 0,
+                  .maximum = 10,
+                  .help = "The diffusion coefficient along the fibres. Wave speed goes with its square root.",
+                  .live = true,
+                  .sliderMinimum = 0.02,
+                  .sliderMaximum = 0.5});
+  reader.declare({.key = "tissue.anisotropy",
+                  .label = "Anisotropy",
+                  .initial = 1.0,
+                  .minimum = 1,
+                  .maximum = 100,
+                  .help = "Diffusion along the fibres divided by diffusion across them.",
+                  .live = true,
+                  .sliderMinimum = 1,
+                  .sliderMaximum = 8});
+}
+
+double declareFibreAngle(ParameterReader& reader, bool live) {
+  return reader.number({.key = "tissue.fibre_angle",
+                        .label = "Fibre angle",
+                        .unit = "°",
+                        .minimum = -360,
+                        .maximum = 360,
+                        .help = "The direction of the fibres in the middle of the wall: anticlockwise from "
+                                "the x axis, or in a round shape from its circumference.",
+                        .live = live,
+                        .sliderMinimum = -90,
+                        .sliderMaximum = 90});
+}
+
+bool declareDoublePrecision(ParameterReader& reader) {
+  return reader.text({.key = "solver.precision",
+                      .label = "Precision",
+                      .initial = "single",
+                      .help = "Of the kernels. The host solver always works in double precision.",
+                      .choices = {"single", "double"}}) == "double";
+}
+
+bool dependsOnCellOrSpacing(const std::string& key, const std::string& changed) {
+  if (key == "solver.dt") return changed == "tissue.dx" || changed.ends_with("cell.model");
+  if (key == "tissue.diastole") return changed == "cell.model";
+  // A region's cells follow those of the tissue, so a change without a prefix reaches every region.
+  const std::size_t cell = key.find("cell.");
+  if (cell == std::string::npos || !key.starts_with(changed.substr(0, changed.find("cell.")))) return false;
+  const std::string own = key.substr(cell);
+  if (changed.ends_with("cell.model")) return own != "cell.model";
+  return changed.ends_with("cell.set") && std::ranges::count(own, '.') > 1;
+}
+
+}  // namespace rotorlab

@@ -1,0 +1,186 @@
+#include "gpu/tissue/device_tissue_solver.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <deque>
+#include <numeric>
+
+#include "core/tissue/tissue_problem.h"
+#include "gpu/tissue/tissue_part.h"
+#include "gpu/tissue/wave_front.h"
+
+namespace rotorlab {
+namespace {
+
+/// A guess from what the driver reports, and not a timing, so that a replay splits in the same way.
+std::vector<double> sharesOf(const std::vector<DeviceInfo>& devices, double firstShare) {
+  std::vector<double> shares;
+  for (const DeviceInfo& device : devices) {
+    const double cardUnit = device.hasOwnMemory ? 8 : 0.25;
+    shares.push_back(device.computeUnits * (device.isGpu ? cardUnit : 1));
+  }
+  const std::ptrdiff_t given = firstShare > 0 && devices.size() > 1 ? 1 : 0;
+  const double scale =
+      (1 - static_cast<double>(given) * firstShare) / std::reduce(shares.begin() + given, shares.end());
+  for (double& share : shares) share *= scale;
+  if (given == 1) shares[0] = firstShare;
+  return shares;
+}
+
+void requireMemory(const TissueSetup& setup, const DeviceInfo& device, std::size_t nodes) {
+  constexpr double gibibyte = 1 << 30;
+  constexpr std::size_t forDisplay = 24;
+  const std::size_t value = setup.doublePrecision ? sizeof(double) : sizeof(float);
+  const std::size_t rowLength = setup.anatomy->isBox() && !setup.alwaysSparse ? 0 : 18;
+  const auto total = static_cast<double>(
+      nodes * ((setup.mostStates() + 2) * value + rowLength * (value + sizeof(cl_int)) + 8 + forDisplay));
+  const auto largest = static_cast<double>(nodes * std::max(setup.mostStates() - 1, rowLength) * value);
+  const double excess = std::max(total / static_cast<double>(device.memoryBytes),
+                                 largest / static_cast<double>(device.largestBufferBytes));
+  if (excess <= 1) return;
+  throw InputError(
+      fmt::format("{} nodes need {:.2f} GiB, {:.2f} of it in one buffer, and {} has {:.2f} GiB, at most "
+                  "{:.2f} in one buffer. "
+                  "Raise tissue.dx to {:.3g} mm{}, or split the run over more devices.",
+                  nodes, total / gibibyte, largest / gibibyte, device.name,
+                  static_cast<double>(device.memoryBytes) / gibibyte,
+                  static_cast<double>(device.largestBufferBytes) / gibibyte,
+                  setup.anatomy->grid.spacing * std::cbrt(excess) * 1.05,
+                  setup.doublePrecision ? ", use single precision" : ""));
+}
+
+class DeviceTissueSolver final : public TissueSolver {
+ public:
+  DeviceTissueSolver(std::shared_ptr<const TissueSetup> setup, std::shared_ptr<Device> device,
+                     std::optional<KernelShape> shape)
+      : setup_(std::move(setup)), device_(std::move(device)) {
+    const std::vector<DeviceInfo> members = membersOf(device_);
+    const std::vector<double> shares = sharesOf(members, setup_->firstDeviceShare);
+    const auto nodes = static_cast<std::int64_t>(setup_->anatomy->nodeCount());
+    std::vector<NodeRange> ranges;
+    for (std::size_t i = 0; i < members.size(); ++i) {
+      const std::int64_t begin = i == 0 ? 0 : ranges.back().end;
+      const std::int64_t size = std::llround(shares[i] * static_cast<double>(nodes) / TissuePart::alignment) *
+                                TissuePart::alignment;
+      ranges.push_back({begin, i + 1 == members.size() ? nodes : std::min(nodes, begin + size)});
+      requirePrecision(members[i], setup_->doublePrecision);
+      requireMemory(*setup_, members[i], ranges[i].size());
+    }
+    for (std::size_t i = 0; i < members.size(); ++i) {
+      if (ranges[i].size() > 0)
+        parts_.emplace_back(setup_, i == 0 ? device_ : device_->partners()[i - 1],
+                            shape.value_or(shapeFor(members[i])), ranges[i]);
+    }
+  }
+
+  void configure(const TissueSettings& settings) override {
+    settings_ = settings;
+    for (TissuePart& part : parts_) part.configure(settings);
+  }
+
+  void load(const Coupling& coupling, const TissueState& state) override {
+    const std::optional<StencilTable> stencil = setup_->alwaysSparse ? std::nullopt : coupling.stencil();
+    for (TissuePart& part : parts_) part.load(coupling, stencil, state);
+    sampleCount_ = 0;
+    boundaries_.clear();
+    for (TissuePart& from : parts_) {
+      for (TissuePart& to : parts_) {
+        const NodeRange shared = from.own().within(to.held());
+        if (&from != &to && shared.size() > 0) boundaries_.push_back({&from, &to, shared});
+      }
+    }
+  }
+
+  TissueState state() override {
+    TissueState result{std::vector(TissueState::ofCellState(setup_->mostStates()),
+                                   std::vector<double>(setup_->anatomy->nodeCount()))};
+    for (TissuePart& part : parts_) part.store(result);
+    return result;
+  }
+
+  void setSampledNodes(const std::vector<std::int32_t>& nodes) override {
+    sampleCount_ = nodes.size();
+    for (TissuePart& part : parts_) part.setSampledNodes(nodes);
+  }
+
+  void setStimuli(const std::vector<NodeStimulus>& stimuli) override {
+    for (TissuePart& part : parts_) part.setStimuli(stimuli);
+  }
+
+  TissueObservation advance(double time, int steps) override {
+    for (int step = 0; step < steps; ++step) {
+      for (TissuePart& part : parts_) part.step(time + step * settings_.step);
+      if (!boundaries_.empty()) exchange();
+    }
+    TissueObservation seen{std::vector<double>(sampleCount_), std::vector<double>(sampleCount_)};
+    for (TissuePart& part : parts_) part.observe(time, seen);
+    return seen;
+  }
+
+  std::shared_ptr<const Field> field(std::size_t array) override {
+    if (parts_.size() == 1) return parts_[0].field(array);
+    std::vector<float> values;
+    for (TissuePart& part : parts_) {
+      const std::shared_ptr<const Field> own = part.field(array);
+      values.insert(values.end(), own->values().begin(), own->values().end());
+    }
+    return std::make_shared<HostField>(std::move(values));
+  }
+
+  Interior interior() override {
+    if (!front_) front_ = std::make_unique<WaveFront>(setup_->anatomy, device_);
+    return front_->find(*field(TissueState::potential), *field(TissueState::lag), settings_.excitedLevel);
+  }
+
+  Statistics statistics() const override {
+    Statistics result;
+    for (const TissuePart& part : parts_) part.addTo(result);
+    if (parts_.size() > 1) result.method += fmt::format(", on {} devices", parts_.size());
+    return result;
+  }
+
+ private:
+  /// Potentials that one part computes and another needs.
+  struct Boundary {
+    TissuePart* from;
+    TissuePart* to;
+    NodeRange nodes;
+    std::vector<std::byte> arriving;
+    std::vector<std::byte> leaving;  ///< The last step's, which the device may still be taking.
+  };
+
+  void exchange() {
+    for (Boundary& boundary : boundaries_) boundary.from->readPotentials(boundary.nodes, boundary.arriving);
+    for (TissuePart& part : parts_) part.flush();
+    for (TissuePart& part : parts_) part.finish();
+    for (Boundary& boundary : boundaries_) {
+      boundary.leaving.swap(boundary.arriving);
+      boundary.to->writePotentials(boundary.nodes, boundary.leaving);
+    }
+  }
+
+  std::shared_ptr<const TissueSetup> setup_;
+  std::shared_ptr<Device> device_;
+  TissueSettings settings_;
+  std::size_t sampleCount_ = 0;
+  std::vector<Boundary> boundaries_;  ///< Before the parts, which finish their transfers as they go.
+  std::deque<TissuePart> parts_;
+  std::unique_ptr<WaveFront> front_;
+};
+
+}  // namespace
+
+std::unique_ptr<TissueSolver> makeDeviceTissueSolver(const std::shared_ptr<const TissueSetup>& setup,
+                                                     const std::shared_ptr<Device>& device,
+                                                     std::optional<KernelShape> shape) {
+  return std::make_unique<DeviceTissueSolver>(setup, device, shape);
+}
+
+std::unique_ptr<Simulation> startTissueOnDevice(const Problem& problem, const Parameters& parameters,
+                                                const std::shared_ptr<Device>& device) {
+  const auto& tissue = dynamic_cast<const TissueProblem&>(problem);
+  return tissue.start(parameters, makeDeviceTissueSolver(tissue.setup(), device));
+}
+
+}  // namespace rotorlab

@@ -1,0 +1,14 @@
+#version 330 core
+
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+
+uniform mat4 projection;
+uniform mat3 rotation;
+
+out vec3 facing;
+
+void main() {
+  facing = rotation * normal;
+  gl_Position = projection * vec4(position, 1.0);
+}
