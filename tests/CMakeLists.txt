@@ -25,7 +25,7 @@ set(seed "RC_PARAMS=seed=1")
 rotorlab_add_test_program(solver_tests core/*.cpp gpu/*.cpp)
 target_link_libraries(solver_tests PRIVATE GTest::gtest_main)
 
-rotorlab_add_test_program(app_tests app/cli/*.cpp app/playback/*.cpp app/scene/*.cpp)
+rotorlab_add_test_program(app_tests app/cli/*.cpp app/import/*.cpp app/playback/*.cpp app/scene/*.cpp)
 target_link_libraries(app_tests PRIVATE rotorlab_playback Qt6::Gui GTest::gtest_main)
 
 foreach(program solver_tests app_tests)

@@ -5,9 +5,12 @@
 #include <vtkPointData.h>
 #include <vtkStructuredPoints.h>
 #include <vtkStructuredPointsReader.h>
+#include <vtkXMLDataElement.h>
+#include <vtkXMLDataParser.h>
 #include <vtkXMLImageDataReader.h>
 
 #include <algorithm>
+#include <set>
 
 #include "app/import/shape_readers.h"
 #include "app/import/vtk_reading.h"
@@ -68,6 +71,21 @@ LabelImage labelsOf(vtkImageData& data, const ReadableFile& file) {
   return image;
 }
 
+/// VTK's reader crashes on an array that it cannot tell from the others.
+void checkArrayNames(vtkXMLDataElement& element, const ReadableFile& file) {
+  const std::string_view tag = element.GetName();
+  std::set<std::string> names;
+  for (int i = 0; i < element.GetNumberOfNestedElements(); ++i) {
+    vtkXMLDataElement& inner = *element.GetNestedElement(i);
+    const char* name = inner.GetAttribute("Name");
+    if ((tag == "PointData" || tag == "CellData") &&
+        (name == nullptr || *name == '\0' || !names.insert(name).second)) {
+      file.refuse("Each of its arrays needs a Name of its own.");
+    }
+    checkArrayNames(inner, file);
+  }
+}
+
 }  // namespace
 
 LabelImage readMask(const std::filesystem::path& file) {
@@ -78,7 +96,7 @@ LabelImage readMask(const std::filesystem::path& file) {
     readable.refuse("It is in another format, or cut short.");
   const vtkNew<vtkPNGReader> reader;
   reader->SetFileName(readable.path());
-  readable.readWith(*reader);
+  readable.attempt([&] { reader->Update(); });
   vtkImageData& picture = *reader->GetOutput();
   vtkDataArray* pixels = picture.GetPointData()->GetScalars();
   if (pixels == nullptr || pixels->GetNumberOfTuples() == 0) readable.refuse("It has no pixels.");
@@ -104,14 +122,17 @@ LabelImage readLabelImage(const std::filesystem::path& file) {
   if (extensionOf(file) == ".vti") {
     const vtkNew<vtkXMLImageDataReader> reader;
     reader->SetFileName(readable.path());
-    readable.readWith(*reader);
+    readable.attempt([&] { reader->UpdateInformation(); });
+    if (reader->GetXMLParser() == nullptr) readable.refuse("It is not XML.");
+    checkArrayNames(*reader->GetXMLParser()->GetRootElement(), readable);
+    readable.attempt([&] { reader->Update(); });
     return labelsOf(*reader->GetOutput(), readable);
   }
   const vtkNew<vtkStructuredPointsReader> reader;
   reader->SetFileName(readable.path());
   reader->ReadAllScalarsOn();
   reader->ReadAllVectorsOn();
-  readable.readWith(*reader);
+  readable.attempt([&] { reader->Update(); });
   return labelsOf(*reader->GetOutput(), readable);
 }
 

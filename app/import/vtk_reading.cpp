@@ -1,7 +1,6 @@
 #include "app/import/vtk_reading.h"
 
 #include <fmt/core.h>
-#include <vtkAlgorithm.h>
 #include <vtkLogger.h>
 
 #include <fstream>
@@ -74,9 +73,9 @@ ReadableFile::~ReadableFile() {
   if (path_ != name_) std::filesystem::remove(path_, ignored);
 }
 
-void ReadableFile::readWith(vtkAlgorithm& reader) const {
+void ReadableFile::attempt(const std::function<void()>& reading) const {
   const Complaints complaints;
-  reader.Update();
+  reading();
   if (!complaints.first().empty())
     refuse("The reader said: " + decodeText(complaints.first()).substr(0, 300));
 }

@@ -1,13 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
-
-class vtkAlgorithm;
 
 namespace rotorlab {
 
-/// A file as VTK's readers want it: with a plain name, and if it is text, in UTF-8 with no byte order mark.
+/// A file as VTK's readers want it: if it is text, in UTF-8 with no byte order mark.
 class ReadableFile {
  public:
   /// `kind` is such as "an STL file". Throws InputError if the file is missing or empty.
@@ -18,8 +17,8 @@ class ReadableFile {
 
   const char* path() const { return path_.c_str(); }
 
-  /// Runs a reader of this file. What VTK would log as an error is thrown as InputError.
-  void readWith(vtkAlgorithm& reader) const;
+  /// What VTK would log as an error during `reading` is thrown as InputError.
+  void attempt(const std::function<void()>& reading) const;
 
   [[noreturn]] void refuse(const std::string& cause) const;
 

@@ -49,7 +49,7 @@ void drawColourBar(Canvas& canvas, const Box& frame, double scale, const FieldIn
   for (int i = 0; (first + i) * step <= field.maximum + step * 1e-6; ++i) {
     const double value = (first + i) * step + 0.0;  // The sum turns -0 into 0.
     const double y = std::round(heightAt((value - field.minimum) / range));
-    canvas.box({{bar.high.x, y - scale / 2}, {bar.high.x + 4 * scale, y + scale / 2}}, dimTextColour);
+    canvas.box({{bar.high.x, y - std::ceil(scale)}, {bar.high.x + 4 * scale, y}}, dimTextColour);
     canvas.text(fmt::format("{:.4g}", value), {bar.high.x + 7 * scale, y},
                 {.size = 12 * scale, .colour = dimTextColour});
   }

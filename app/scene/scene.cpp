@@ -7,6 +7,15 @@
 #include "app/scene/render_target.h"
 
 namespace rotorlab {
+namespace {
+
+std::string captionOf(const Frame& frame, const View& view) {
+  if (view.seesThrough) return frame.interior.caption;
+  return frame.info.hasContours ? contourCaption(frame.info) : frame.overlay.caption;
+}
+
+}  // namespace
+
 struct Scene::Parts {
   RenderTarget target;
   vtkNew<vtkRenderer> surround;
@@ -52,10 +61,11 @@ void Scene::compose(const Frame& frame, const Shot& shot) {
 
   Canvas& legend = parts_->legend;
   legend.begin();
-  drawColourBar(legend, camera.frame(), shot.scale, frame.info, colourMap(shot.view.colourMap));
+  if (!shot.view.seesThrough)
+    drawColourBar(legend, camera.frame(), shot.scale, frame.info, colourMap(shot.view.colourMap));
   drawScaleBar(legend, camera.frame(), shot.scale, camera.pixelsPerUnit(), description.grid.unit);
   drawHeading(legend, camera.frame(), shot.scale, formatTime(frame.time, description.clock),
-              frame.info.hasContours ? contourCaption(frame.info) : frame.overlay.caption);
+              captionOf(frame, shot.view));
   legend.finish();
 }
 

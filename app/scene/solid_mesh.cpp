@@ -12,7 +12,8 @@ struct Face {
   std::array<glm::ivec3, 4> corners{};  ///< Anticlockwise from outside.
   std::array<std::size_t, 4> nodes{};
   glm::ivec3 outwards{0};
-  bool isFlat = false;  ///< On the cut, or on a face of the grid.
+  std::size_t side = 0;  ///< The direction of `outwards`, from 0 to 5.
+  bool isFlat = false;   ///< On the cut, or on a flat side of the grid.
 };
 
 Face faceOf(const Grid& grid, const Solid& solid, glm::ivec3 voxel, int axis, int side) {
@@ -30,7 +31,9 @@ Face faceOf(const Grid& grid, const Solid& solid, glm::ivec3 voxel, int axis, in
   return face;
 }
 
-std::vector<Face> facesOf(const Grid& grid, const Solid& solid, const VoxelRange& visible) {
+std::vector<Face> facesOf(const Grid& grid, const Solid& solid, const VoxelRange& visible,
+                          const std::array<bool, 6>& flatSides) {
+  const VoxelRange whole{.high = glm::ivec3(grid.nx, grid.ny, grid.nz) - 1};
   const auto isFilled = [&](glm::ivec3 voxel) {
     return solid.materials[grid.nodeAt(voxel.x, voxel.y, voxel.z)] != Solid::Material::Outside;
   };
@@ -41,7 +44,8 @@ std::vector<Face> facesOf(const Grid& grid, const Solid& solid, const VoxelRange
       next[direction / 2] += direction % 2 * 2 - 1;
       if (visible.contains(next) && isFilled(next)) continue;
       faces.push_back(faceOf(grid, solid, voxel, direction / 2, direction % 2 * 2 - 1));
-      faces.back().isFlat = !visible.contains(next);
+      faces.back().side = static_cast<std::size_t>(direction);
+      faces.back().isFlat = whole.contains(next) ? isFilled(next) : flatSides[faces.back().side];
     }
   };
   for (int z = visible.low.z; z < visible.high.z; ++z) {
@@ -74,7 +78,16 @@ void average(const std::vector<Face>& faces, std::vector<glm::vec3>& values, std
 SolidSkin::SolidSkin(Grid grid, const Solid& solid) : grid_(std::move(grid)) {
   constexpr int rounds = 8;
   const glm::ivec3 last = glm::ivec3(grid_.nx, grid_.ny, grid_.nz) - 1;
-  std::vector<Face> curved = facesOf(grid_, solid, {.high = last});
+  // A round body touches the sides of the grid too, but only with a few voxels.
+  constexpr double leastFlatShare = 0.1;
+  flatSides_.fill(true);
+  std::array<double, 6> covered{};
+  for (const Face& face : facesOf(grid_, solid, {.high = last}, flatSides_)) {
+    if (face.isFlat)
+      covered[face.side] += last[static_cast<int>(face.side / 2)] / (1.0 * last.x * last.y * last.z);
+  }
+  std::ranges::transform(covered, flatSides_.begin(), [](double share) { return share >= leastFlatShare; });
+  std::vector<Face> curved = facesOf(grid_, solid, {.high = last}, flatSides_);
   std::erase_if(curved, [](const Face& face) { return face.isFlat; });
   if (curved.empty()) return;
   const auto nodes = static_cast<std::size_t>(std::ranges::max(*solid.valueIndices)) + 1;
@@ -106,10 +119,9 @@ SolidMesh SolidSkin::meshOf(const Solid& solid, const VoxelRange& visible) const
   const int grainGap = std::max(2, static_cast<int>(solid.radius / grid_.spacing / 11));
   SolidMesh mesh;
   std::unordered_map<std::size_t, std::uint32_t> known;
-  for (const Face& face : facesOf(grid_, solid, visible)) {
+  for (const Face& face : facesOf(grid_, solid, visible, flatSides_)) {
     const auto material = static_cast<std::size_t>(solid.materials[face.voxel]);
-    const auto look = static_cast<std::size_t>(
-        face.isFlat ? 4 + face.outwards.x + 2 * face.outwards.y + 3 * face.outwards.z : 0);
+    const std::size_t look = face.isFlat ? 1 + face.side : 0;
     std::array<std::uint32_t, 4> corners{};
     for (std::size_t i = 0; i < 4; ++i) {
       const std::size_t node = face.nodes[i];

@@ -21,7 +21,7 @@ struct SolidMesh {
   std::vector<float> grain;            ///< The two ends of each of a scatter of strokes.
 };
 
-/// Rounds off the staircase of a solid's voxels. What lies on the faces of the grid stays flat.
+/// Rounds off the staircase of a solid's voxels. Where it fills much of a side of the grid, it stays flat.
 class SolidSkin {
  public:
   SolidSkin(Grid grid, const Solid& solid);
@@ -31,6 +31,7 @@ class SolidSkin {
 
  private:
   Grid grid_;
+  std::array<bool, 6> flatSides_{};
   std::vector<glm::vec3> positions_;  ///< By value index, for nodes of the curved surface.
   std::vector<glm::vec3> normals_;    ///< Zero for the others.
 };

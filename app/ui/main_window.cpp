@@ -44,8 +44,7 @@ MainWindow::MainWindow(const Launch& launch)
   connect(
       scene_, &SceneView::ready, this,
       [this, devices, launch] {
-        // Drawing in software takes its time from the solver.
-        if (drawsInSoftware()) session_.setFrameInterval(1.0 / 25);
+        drawsInSoftware_ = drawsInSoftware();
         devices->use(launch.device.devices);
         session_.open(launch.scenario, launch.pausesAtEnd);
       },
@@ -119,6 +118,9 @@ void MainWindow::connectScene(ToolBox& tools) {
   auto* banner = new Banner(*scene_);
   connect(&session_, &Session::opened, this, [this, banner](const Opening& opening) {
     banner->hide();
+    // Drawing in software takes its time from the solver.
+    if (drawsInSoftware_)
+      session_.setFrameInterval(opening.experiment.description().grid.isSolid() ? 1.0 / 15 : 1.0 / 25);
     scene_->begin(opening.experiment.description());
     setWindowTitle(qt(opening.base.title.empty() ? opening.base.name : opening.base.title) + " – Rotorlab");
   });

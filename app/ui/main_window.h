@@ -32,6 +32,7 @@ class MainWindow : public QMainWindow {
   Session session_;
   SceneView* scene_;
   FileMenu* files_;
+  bool drawsInSoftware_ = false;
 };
 
 }  // namespace rotorlab

@@ -26,7 +26,7 @@ QIcon swatchOf(const std::string& name) {
 ViewBar::ViewBar(Session& session, SceneView& scene, QMenu& menu) : QToolBar("View"), session_(&session) {
   fields_ = addList("Field", "The variable that is drawn.");
   fields_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  fields_->setMinimumContentsLength(12);
+  fields_->setMinimumContentsLength(13);
   colours_ =
       addList("Colours", "The colour map. In ember, ocean and grey, lightness rises evenly with the value.");
   colours_->setIconSize(swatchSize);

@@ -33,6 +33,11 @@ std::optional<double> heightAt(Point a, Point b, Point c, double x, double y) {
 
 }  // namespace
 
+void Surface::addPolygon(const std::vector<std::size_t>& corners) {
+  for (std::size_t i = 2; i < corners.size(); ++i)
+    triangles.push_back({corners[0], corners[i - 1], corners[i]});
+}
+
 std::array<Point, 2> Surface::bounds() const {
   Point low = points.at(triangles.at(0)[0]);
   Point high = low;

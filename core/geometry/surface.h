@@ -14,6 +14,9 @@ struct Surface {
   std::vector<Point> points;
   std::vector<std::array<std::size_t, 3>> triangles;
 
+  /// As a fan. That covers a concave polygon wrongly, but a ray meets the excess an even number of times.
+  void addPolygon(const std::vector<std::size_t>& corners);
+
   /// The lowest and the highest corner of the box round the triangles.
   std::array<Point, 2> bounds() const;
 };

@@ -95,6 +95,7 @@ struct Solid {
 struct Interior {
   std::shared_ptr<const Field> triangles;  ///< A position and a normal for each corner.
   std::shared_ptr<const Field> segments;   ///< Two positions each.
+  std::string caption;
 };
 
 /// Colours are indices into one palette: those from 0 to 8 tell series apart, and these two follow.

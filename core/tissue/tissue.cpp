@@ -236,6 +236,7 @@ std::shared_ptr<const Solid> Tissue::solid() {
 
 Interior Tissue::interior() {
   Interior result = solver_->interior();
+  result.caption = fmt::format("front at {:g} mV; filaments in blue", settings_.excitedLevel);
   if (!result.triangles && !std::exchange(toldOfNoInterior_, true)) {
     notices_.emplace_back(
         "The wave front and the filaments are found by OpenCL kernels, so the host solver cannot show them. "

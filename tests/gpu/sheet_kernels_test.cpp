@@ -19,18 +19,6 @@ Run runInShape(const Experiment& experiment, const std::shared_ptr<Device>& devi
           problem.start(experiment.parameters, makeDeviceSheetSolver(problem.setup(), device, shape))};
 }
 
-/// In mV. It is infinite if the two differ in where the tissue is.
-double largestDifference(Run& first, Run& second) {
-  const std::vector<float> a = potentialsOf(first);
-  const std::vector<float> b = potentialsOf(second);
-  double largest = 0;
-  for (std::size_t node = 0; node < a.size(); ++node) {
-    if (std::isnan(a[node]) != std::isnan(b[node])) return HUGE_VAL;
-    largest = std::fmax(largest, std::abs(a[node] - b[node]));
-  }
-  return largest;
-}
-
 class KernelsAgainstHost : public testing::TestWithParam<std::tuple<std::string, std::string>> {};
 
 // An upstroke rises by up to 400 mV/ms, so 0.5 mV is about a microsecond of its timing.

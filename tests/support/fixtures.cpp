@@ -36,6 +36,31 @@ std::shared_ptr<Device> testDevice() {
   return openDevices(choice.devices);
 }
 
+Experiment tissueOf(const std::string& changes, const std::vector<Event>& events) {
+  return prepare({.simulation = "cardiac-3d",
+                  .parameters = settingsFrom(changes),
+                  .events = events,
+                  .files = {{"passive.mmt",
+                             "[[model]]\nc.V = 0\n[c]\ndot(V) = 0\n  in [mV]\n  label membrane_potential"}}});
+}
+
+double largestDifference(Run& first, Run& second) {
+  const std::vector<float> a = potentialsOf(first);
+  const std::vector<float> b = potentialsOf(second);
+  double largest = 0;
+  for (std::size_t node = 0; node < a.size(); ++node) {
+    if (std::isnan(a[node]) != std::isnan(b[node])) return HUGE_VAL;
+    largest = std::fmax(largest, std::abs(a[node] - b[node]));
+  }
+  return largest;
+}
+
+void press(Run& run, const std::string& command) {
+  for (const Event& event :
+       std::ranges::find(run.experiment().description().commands, command, &CommandSpec::name)->events)
+    run.post(event);
+}
+
 Series seriesOf(const Experiment& experiment, double until) {
   const auto run = startRun(experiment, testDevice());
   run->advanceTo(run->clock().tickAt(until));

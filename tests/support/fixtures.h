@@ -25,6 +25,15 @@ Experiment experimentOf(const std::string& name, const std::string& changes = {}
 /// The machine's default OpenCL device. Throws if it has none.
 std::shared_ptr<Device> testDevice();
 
+/// 3D tissue, with `changes` over the defaults. The model "passive.mmt" has no currents.
+Experiment tissueOf(const std::string& changes, const std::vector<Event>& events = {});
+
+/// Presses a button of the simulation.
+void press(Run& run, const std::string& command);
+
+/// In mV. It is infinite if the two differ in where the cells are.
+double largestDifference(Run& first, Run& second);
+
 /// Runs on the default device to a time, and returns every sample.
 Series seriesOf(const Experiment& experiment, double until);
 

@@ -111,7 +111,10 @@ QColor User::colourAt(QPointF position) {
 float User::valueAt(Point point) {
   const Grid& grid = session().current()->experiment.description().grid;
   const auto index = [&](double place) { return static_cast<int>(std::lround(place / grid.spacing)); };
-  return scene().frame().field->at(grid.nodeAt(index(point.x), index(point.y)));
+  const Frame& frame = scene().frame();
+  const std::size_t place = grid.nodeAt(index(point.x), index(point.y), index(point.z));
+  return frame.field->at(frame.solid ? static_cast<std::size_t>(frame.solid->valueIndices->at(place))
+                                     : place);
 }
 
 std::vector<float> User::values() {

@@ -54,13 +54,18 @@ TEST(Window, ASavedRunWithClicksReplaysBitForBit) {
   EXPECT_EQ(summaryEntry(folder / "run", "state_checksum"), run->stateChecksum());
 }
 
-TEST(Window, SharedAndCopiedTexturesGiveTheSamePicture) {
-  User user("spiral");
+class Sharing : public testing::TestWithParam<const char*> {};
+
+INSTANTIATE_TEST_SUITE_P(Window, Sharing, testing::Values("spiral", "scar-reentry", "scroll-wave"));
+
+TEST_P(Sharing, GivesTheSamePictureAsCopying) {
+  User user(GetParam());
   user.press("play");
   const bool shares = user.scene().isShared();
   EXPECT_THAT(user.status("sharing"), HasSubstr(shares ? "shared" : "copied"));
-  if (!shares && !environmentVariable("ROTORLAB_EXPECT_SHARING"))
+  if (!shares && !environmentVariable("ROTORLAB_EXPECT_SHARING")) {
     GTEST_SKIP() << "These drivers do not share.";
+  }
   ASSERT_TRUE(shares);
   user.press("obstacle");
   user.drag({40, 20}, {70, 25});

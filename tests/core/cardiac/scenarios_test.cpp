@@ -16,12 +16,6 @@ std::vector<double> tipsFrom(const Series& series, std::size_t first) {
   return tips;
 }
 
-void press(Run& run, const std::string& command) {
-  for (const Event& event :
-       std::ranges::find(run.experiment().description().commands, command, &CommandSpec::name)->events)
-    run.post(event);
-}
-
 TEST(CardiacScenario, SpiralKeepsOneTipForAMinute) {
   const Experiment experiment = experimentOf("spiral");
   EXPECT_GE(experiment.description().grid.nodeCount(), 256 * 256);

@@ -44,24 +44,26 @@ void expectBeat(const CellModel& model, const Reference& reference) {
 
 // The figures are from CVODES with a tolerance of 1e-10.
 TEST(SingleCell, BuiltInModelsMatchTheirReferences) {
-  const std::vector<Reference> references = {{"aliev-panfilov", 339.55, 19.8},
-                                             {"beeler-reuter", 288.19, 32.33},
-                                             {"drouhard-roberge", 76.88, 38.82},
-                                             {"fenton-karma", 267.19, 34.1},
-                                             {"mitchell-schaeffer", 285.26, 14.5}};
+  const std::vector<Reference> references = {
+      {"aliev-panfilov", 339.55, 19.8},    {"beeler-reuter", 288.19, 32.33},
+      {"courtemanche", 306.94, 24.49},     {"ten-tusscher", 299.54, 38.26},
+      {"drouhard-roberge", 76.88, 38.82},  {"fenton-karma", 267.19, 34.1},
+      {"mitchell-schaeffer", 285.26, 14.5}};
   EXPECT_EQ(references.size(), builtInCellModels().size());
   for (const Reference& reference : references) expectBeat(builtIn(reference.model), reference);
 }
 
 TEST(SingleCell, TracesFollowTheReferencesAwayFromTheUpstroke) {
   for (const auto& [name, file] :
-       {std::pair("beeler-reuter", "br77.csv"), std::pair("drouhard-roberge", "brdr_wang.csv")}) {
+       {std::pair("beeler-reuter", "br77.csv"), std::pair("drouhard-roberge", "brdr_wang.csv"),
+        std::pair("courtemanche", "crn98.csv"), std::pair("ten-tusscher", "tp06_epi.csv")}) {
     const CellModel model = builtIn(name);
     const Series trace = traceOf(model);
     Table reference = readCsv(std::string("tests/data/") + file);
     double worst = 0;
     for (std::size_t row = 0; row < reference["time_ms"].size(); ++row) {
-      if (std::abs(reference["time_ms"][row] - model.protocol[0].start - 1) <= 1) continue;
+      if (std::abs(reference["time_ms"][row] - model.protocol[0].start - model.protocol[0].length) <= 1)
+        continue;
       worst = std::max(worst, std::abs(trace.at(5 * row, 1) - reference["Vm_mV"][row]));
     }
     // 1 % of the action potential's duration is 3 mV where it falls fastest.
@@ -80,6 +82,20 @@ TEST(SingleCell, PublishedFilesMatchTheirReferences) {
         parseMmt(readTextFile(corpus() / "cellmodels/mmt" / (reference.model + ".mmt")), reference.model),
         reference);
   }
+}
+
+TEST(SingleCell, TheLayersOfTheVentricleDifferAsPublished) {
+  const auto traceOfLayer = [](const std::string& layer) {
+    ParameterReader reader(settingsFrom("cell.model=ten-tusscher cell.set=" + layer));
+    Scenario scenario;
+    return traceOf(declareCellModel(reader, scenario));
+  };
+  constexpr std::size_t notch = 1100;
+  constexpr std::size_t late = 4400;
+  EXPECT_GT(traceOfLayer("endo").at(notch, 1), traceOfLayer("epi").at(notch, 1) + 5)
+      << "Only outer layers have a notch.";
+  EXPECT_GT(traceOfLayer("mid").at(late, 1), traceOfLayer("epi").at(late, 1) + 40)
+      << "The middle layer repolarises last.";
 }
 
 TEST(CellCompiler, FindsTheGatesOfBeelerReuter) {
