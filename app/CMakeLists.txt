@@ -1,6 +1,6 @@
 find_package(Qt6 6.2 REQUIRED COMPONENTS Widgets OpenGLWidgets Charts)
 # Not GUISupportQt: distributions build it against the Qt of their choice.
-find_package(VTK 9.1 REQUIRED COMPONENTS RenderingOpenGL2 RenderingFreeType glew IOGeometry IOImage IOLegacy IOXML IOXMLParser)
+find_package(VTK 9.1 REQUIRED COMPONENTS RenderingOpenGL2 RenderingFreeType glew IOGeometry IOLegacy IOXML IOXMLParser)
 find_package(OpenGL REQUIRED COMPONENTS EGL GLX)
 find_package(glm REQUIRED)
 find_package(CLI11 REQUIRED)
@@ -14,7 +14,7 @@ function(rotorlab_add_layer name)
 endfunction()
 
 rotorlab_add_layer(rotorlab_catalog catalog import)
-target_link_libraries(rotorlab_catalog PUBLIC rotorlab_gpu PRIVATE VTK::IOGeometry VTK::IOImage VTK::IOLegacy VTK::IOXML VTK::IOXMLParser)
+target_link_libraries(rotorlab_catalog PUBLIC rotorlab_gpu PRIVATE VTK::IOGeometry Qt6::Gui VTK::IOLegacy VTK::IOXML VTK::IOXMLParser)
 
 rotorlab_add_layer(rotorlab_scene scene)
 set(drawing VTK::RenderingOpenGL2 VTK::RenderingFreeType VTK::glew)

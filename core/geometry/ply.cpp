@@ -74,7 +74,7 @@ class PlyReader {
   }
 
   std::size_t asCount(double value) const {
-    if (!(value >= 0 && value < 1e10) || value != std::floor(value))
+    if (value < 0 || value > 1e10 || value != std::floor(value))
       fail(fmt::format("{} is not a count or an index", value));
     return static_cast<std::size_t>(value);
   }

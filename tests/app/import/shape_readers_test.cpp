@@ -122,6 +122,7 @@ TEST_F(ShapeFile, ALegacyImageWithOneValueIsAMask) {
 }
 
 TEST_F(ShapeFile, BadLabelsAndFibresAreNamedWithTheirVoxel) {
+  EXPECT_THAT(refusalOfText("a.vti", imageWith("0 1 1")), HasSubstr("cannot be read as VTK image data"));
   EXPECT_THAT(refusalOfText("a.vti", imageWith("0 0 0 0 0 0")), HasSubstr("the mask is empty"));
   EXPECT_THAT(refusalOfText("a.vti", imageWith("0 1 1 1 42 1")),
               HasSubstr("voxel (1, 1, 0) has the label 42"));

@@ -1,3 +1,4 @@
+#include <QAction>
 #include <QComboBox>
 #include <QLineSeries>
 #include <QListWidget>
@@ -70,9 +71,10 @@ TEST_P(Sharing, GivesTheSamePictureAsCopying) {
   user.press("obstacle");
   user.drag({40, 20}, {70, 25});
   const Picture shared = user.scene().picture();
-  user.press("share");
-  ASSERT_FALSE(user.scene().isShared());
+  // Without asking for a new frame, whose triangles could come in another order.
+  user.find<QAction>("share").trigger();
   EXPECT_TRUE(user.scene().picture().bytes == shared.bytes);
+  EXPECT_FALSE(user.scene().isShared());
   EXPECT_GT(std::set(shared.bytes.begin(), shared.bytes.end()).size(), 200) << "The picture is not blank.";
 }
 

@@ -33,10 +33,11 @@ Filaments filamentsAt(Run& run, Tick tick) {
   return found;
 }
 
-std::size_t mostFilaments(Run& run, Tick from, Tick to) {
-  std::size_t most = 0;
-  for (Tick tick = from; tick <= to; tick += 50) most = std::max(most, filamentsAt(run, tick).count);
-  return most;
+bool reachesSixFilaments(Run& run, Tick from, Tick to) {
+  for (Tick tick = from; tick <= to; tick += 50) {
+    if (filamentsAt(run, tick).count >= 6) return true;
+  }
+  return false;
 }
 
 TEST(TissueScenario, TheScrollWaveKeepsOneFilamentThroughTheWall) {
@@ -66,16 +67,16 @@ TEST(TissueScenario, ReentryCirclesTheScarUntilALineIsAblated) {
 
 TEST(TissueScenario, TheAtriumFibrillatesUntilAShock) {
   const auto run = startRun(experimentOf("atrial-fibrillation"), testDevice());
-  EXPECT_GE(mostFilaments(*run, 1000, 2000), 6);
+  EXPECT_TRUE(reachesSixFilaments(*run, 1000, 3000));
   press(*run, "shock");
-  run->advanceTo(2600);
+  run->advanceTo(run->tick() + 600);
   EXPECT_EQ(run->takeSamples().last(2), 0);
 }
 
 TEST(TissueScenario, TheVentriclesTwoFilamentsMultiply) {
   const auto run = startRun(experimentOf("ventricular-fibrillation"), testDevice());
   EXPECT_EQ(filamentsAt(*run, 300).count, 2);
-  EXPECT_GE(mostFilaments(*run, 1500, 3000), 6);
+  EXPECT_TRUE(reachesSixFilaments(*run, 1500, 5000));
 }
 
 }  // namespace

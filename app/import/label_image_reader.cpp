@@ -1,7 +1,7 @@
 #include <vtkCellData.h>
 #include <vtkDataArray.h>
 #include <vtkImageData.h>
-#include <vtkPNGReader.h>
+#include <vtkObjectFactory.h>
 #include <vtkPointData.h>
 #include <vtkStructuredPoints.h>
 #include <vtkStructuredPointsReader.h>
@@ -19,14 +19,6 @@
 
 namespace rotorlab {
 namespace {
-
-/// The parts run from 0 to 1.
-std::uint8_t labelOfColour(double red, double green, double blue, double alpha) {
-  constexpr double half = 0.5;
-  if (alpha < half || std::max({red, green, blue}) < half) return label::outside;
-  if (blue > half * std::max(red, green)) return label::tissue;
-  return green > half * red ? label::border : label::scar;
-}
 
 /// The array of so many components whose name has one of the words in it, or else the first.
 vtkDataArray* arrayOf(vtkFieldData& arrays, int components, std::initializer_list<const char*> words) {
@@ -71,6 +63,23 @@ LabelImage labelsOf(vtkImageData& data, const ReadableFile& file) {
   return image;
 }
 
+/// VTK 9.1 crashes while it words its own message about an array of cells that is too short.
+class XmlImageReader : public vtkXMLImageDataReader {
+ public:
+  static XmlImageReader* New() {
+    VTK_STANDARD_NEW_BODY(XmlImageReader);
+  }  // NOLINT(readability-identifier-naming)
+
+ protected:
+  int ReadArrayForCells(vtkXMLDataElement* element, vtkAbstractArray* array) override {
+    if (vtkXMLImageDataReader::ReadArrayForCells(element, array) == 0) {
+      vtkErrorMacro("The array " << element->GetAttribute("Name")
+                                 << " is too short, or holds something other than numbers.");
+    }
+    return 1;
+  }
+};
+
 /// VTK's reader crashes on an array that it cannot tell from the others.
 void checkArrayNames(vtkXMLDataElement& element, const ReadableFile& file) {
   const std::string_view tag = element.GetName();
@@ -88,39 +97,10 @@ void checkArrayNames(vtkXMLDataElement& element, const ReadableFile& file) {
 
 }  // namespace
 
-LabelImage readMask(const std::filesystem::path& file) {
-  const ReadableFile readable(file, "a PNG picture");
-  // VTK's reader does not survive a file that stops early.
-  const std::string bytes = readFile(file);
-  if (!bytes.starts_with("\x89PNG") || bytes.find("IEND") == std::string::npos)
-    readable.refuse("It is in another format, or cut short.");
-  const vtkNew<vtkPNGReader> reader;
-  reader->SetFileName(readable.path());
-  readable.attempt([&] { reader->Update(); });
-  vtkImageData& picture = *reader->GetOutput();
-  vtkDataArray* pixels = picture.GetPointData()->GetScalars();
-  if (pixels == nullptr || pixels->GetNumberOfTuples() == 0) readable.refuse("It has no pixels.");
-
-  const int channels = pixels->GetNumberOfComponents();
-  const bool holdsLabels = channels == 1 && pixels->GetRange()[1] <= label::last;
-  LabelImage image{{picture.GetDimensions()[0], picture.GetDimensions()[1], 1}};
-  for (vtkIdType i = 0; i < pixels->GetNumberOfTuples(); ++i) {
-    const auto part = [&](int channel) {
-      return pixels->GetComponent(i, channel) / pixels->GetDataTypeMax();
-    };
-    const int step = channels < 3 ? 0 : 1;
-    const double alpha = channels % 2 == 0 ? part(channels - 1) : 1;
-    image.labels.push_back(
-        static_cast<float>(holdsLabels ? pixels->GetComponent(i, 0)
-                                       : labelOfColour(part(0), part(step), part(2 * step), alpha)));
-  }
-  return image;
-}
-
 LabelImage readLabelImage(const std::filesystem::path& file) {
   const ReadableFile readable(file, "VTK image data");
   if (extensionOf(file) == ".vti") {
-    const vtkNew<vtkXMLImageDataReader> reader;
+    const vtkNew<XmlImageReader> reader;
     reader->SetFileName(readable.path());
     readable.attempt([&] { reader->UpdateInformation(); });
     if (reader->GetXMLParser() == nullptr) readable.refuse("It is not XML.");
