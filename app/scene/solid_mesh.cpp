@@ -79,7 +79,7 @@ SolidSkin::SolidSkin(Grid grid, const Solid& solid) : grid_(std::move(grid)) {
   constexpr int rounds = 8;
   const glm::ivec3 last = glm::ivec3(grid_.nx, grid_.ny, grid_.nz) - 1;
   // A round body touches the sides of the grid too, but only with a few voxels.
-  constexpr double leastFlatShare = 0.1;
+  constexpr double leastFlatShare = 0.25;
   flatSides_.fill(true);
   std::array<double, 6> covered{};
   for (const Face& face : facesOf(grid_, solid, {.high = last}, flatSides_)) {
