@@ -22,10 +22,7 @@ void Driver::advanceTo(Tick target) {
   constexpr double secondsAStride = 0.1;
   while (true) {
     if (interrupted()) throw RunError(fmt::format("Interrupted at {} {}.", run_->time(), run_->clock().unit));
-    for (const std::string& notice : run_->simulation().takeNotices()) {
-      clearProgress();
-      tell(notice);
-    }
+    tellNotices();
     showProgress();
     if (run_->tick() >= target) return;
     const Stopwatch stopwatch;
@@ -33,6 +30,13 @@ void Driver::advanceTo(Tick target) {
     run_->advanceTo(run_->tick() + ticks);
     if (!keepsSamples_) run_->takeSamples();
     stride_ = stopwatch.seconds() < secondsAStride ? 2 * ticks : (ticks + 1) / 2;
+  }
+}
+
+void Driver::tellNotices() {
+  for (const std::string& notice : run_->simulation().takeNotices()) {
+    clearProgress();
+    tell(notice);
   }
 }
 

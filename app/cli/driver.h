@@ -19,6 +19,9 @@ class Driver {
   /// Throws RunError if the run fails or is interrupted.
   void advanceTo(Tick target);
 
+  /// Prints what the simulation has to say. advanceTo does so as it goes.
+  void tellNotices();
+
   /// Makes advanceTo drop the samples, so that memory does not grow with the run.
   void dropSamples() { keepsSamples_ = false; }
 

@@ -20,7 +20,7 @@ Studio::Studio(const Experiment& experiment, Size size, const Options& options)
 Picture Studio::pictureAt(Tick tick) {
   driver_.advanceTo(tick);
   const Frame frame = Frame::of(driver_.run(), shot_.view);
-  driver_.advanceTo(tick);  // For what the frame may have to say.
+  driver_.tellNotices();
   return scene_.drawPicture(frame, shot_);
 }
 

@@ -3,6 +3,8 @@
 #include <vtkOpenGLRenderWindow.h>
 #include <vtkRenderer.h>
 
+#include <utility>
+
 #include "app/scene/legend.h"
 #include "app/scene/render_target.h"
 
@@ -24,6 +26,8 @@ struct Scene::Parts {
   Canvas marks{*inner};
   Description description;
   std::unique_ptr<Layer> layer;
+  std::string mapName;
+  std::vector<Colour> colours;  ///< Of that map.
 };
 
 Scene::Scene() : parts_(std::make_unique<Parts>()) {
@@ -59,10 +63,12 @@ void Scene::compose(const Frame& frame, const Shot& shot) {
   if (shot.brush) drawBrush(marks, camera, shot.scale, *shot.brush);
   marks.finish();
 
+  if (std::exchange(parts_->mapName, shot.view.colourMap) != shot.view.colourMap) {
+    parts_->colours = colourMap(shot.view.colourMap);
+  }
   Canvas& legend = parts_->legend;
   legend.begin();
-  if (!shot.view.seesThrough)
-    drawColourBar(legend, camera.frame(), shot.scale, frame.info, colourMap(shot.view.colourMap));
+  if (!shot.view.seesThrough) drawColourBar(legend, camera.frame(), shot.scale, frame.info, parts_->colours);
   drawScaleBar(legend, camera.frame(), shot.scale, camera.pixelsPerUnit(), description.grid.unit);
   drawHeading(legend, camera.frame(), shot.scale, formatTime(frame.time, description.clock),
               captionOf(frame, shot.view));

@@ -23,7 +23,8 @@ void CellType::declare(ParameterReader& reader, Scenario& scenario, Scheme schem
   model_ = declareCellModel(reader, scenario, prefix_);
   modelName_ = reader.declared().text(prefix_ + "cell.model");
   program_ = compileCell(model_, scheme, Surroundings::Tissue);
-  steadyProgram_ = compileCell(model_, Scheme::RushLarsen, Surroundings::Tissue);
+  steadyProgram_ =
+      scheme == Scheme::RushLarsen ? program_ : compileCell(model_, Scheme::RushLarsen, Surroundings::Tissue);
   declareCellConstants(reader, model_, program_, prefix_);
 }
 

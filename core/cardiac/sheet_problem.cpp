@@ -9,7 +9,6 @@
 #include "core/cardiac/sheet.h"
 #include "core/cardiac/time_step.h"
 #include "core/cardiac/tissue_parameters.h"
-#include "core/support/platform.h"
 
 namespace rotorlab {
 namespace {
@@ -27,16 +26,10 @@ int nodesAlong(const ParameterReader& reader, const std::string& key) {
                   length, dx, nodes, fewest, most));
 }
 
-void checkMemory(const SheetSetup& setup, const std::string& origin) {
-  constexpr double gibibyte = 1 << 30;
+void checkMemory(const ParameterReader& reader, const SheetSetup& setup) {
   const std::size_t arrays = setup.stateCount() + 8;  // With what set-up and display hold for a while.
-  const auto needed = static_cast<double>(setup.grid.nodeCount() * arrays * sizeof(double));
-  const auto present = static_cast<double>(physicalMemoryBytes());
-  if (needed <= present) return;
-  throw InputError(origin,
-                   fmt::format("{} x {} nodes need up to {:.1f} GiB, and this computer has {:.1f} GiB. "
-                               "Raise tissue.dx or make the sheet smaller.",
-                               setup.grid.nx, setup.grid.ny, needed / gibibyte, present / gibibyte));
+  requireHostMemory(reader, setup.grid.nodeCount() * arrays * sizeof(double),
+                    fmt::format("{} x {}", setup.grid.nx, setup.grid.ny), "sheet");
 }
 
 void declareTips(ParameterReader& reader) {
@@ -94,7 +87,7 @@ void SheetProblem::declareTissue(ParameterReader& reader) {
        .choices = {"rest", "spiral", "wang-bars"}});
   cells_.declareDiastole(reader);
   setup_.grid = {nodesAlong(reader, "tissue.width"), nodesAlong(reader, "tissue.height"), dx, "mm"};
-  checkMemory(setup_, reader.originOf("tissue.dx"));
+  checkMemory(reader, setup_);
 }
 
 std::unique_ptr<Simulation> SheetProblem::startOnHost(const Parameters& parameters) const {

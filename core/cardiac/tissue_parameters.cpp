@@ -1,6 +1,10 @@
 #include "core/cardiac/tissue_parameters.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+
+#include "core/support/platform.h"
 
 namespace rotorlab {
 
@@ -46,6 +50,18 @@ bool declareDoublePrecision(ParameterReader& reader) {
                       .initial = "single",
                       .help = "Of the kernels. The host solver always works in double precision.",
                       .choices = {"single", "double"}}) == "double";
+}
+
+void requireHostMemory(const ParameterReader& reader, std::size_t bytes, const std::string& nodes,
+                       const std::string& body) {
+  constexpr double gibibyte = 1 << 30;
+  const std::size_t present = physicalMemoryBytes();
+  if (bytes <= present) return;
+  throw InputError(reader.originOf("tissue.dx"),
+                   fmt::format("{} nodes need up to {:.1f} GiB, and this computer has {:.1f} GiB. "
+                               "Raise tissue.dx or make the {} smaller.",
+                               nodes, static_cast<double>(bytes) / gibibyte,
+                               static_cast<double>(present) / gibibyte, body));
 }
 
 bool dependsOnCellOrSpacing(const std::string& key, const std::string& changed) {

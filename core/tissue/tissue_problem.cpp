@@ -7,7 +7,6 @@
 #include "core/cardiac/description.h"
 #include "core/cardiac/time_step.h"
 #include "core/cardiac/tissue_parameters.h"
-#include "core/support/platform.h"
 #include "core/tissue/tissue.h"
 
 namespace rotorlab {
@@ -51,16 +50,11 @@ void declareMeasurements(ParameterReader& reader) {
 }
 
 /// The host keeps the state twice while it sets up, paints or saves.
-void checkHostMemory(const TissueSetup& setup, const std::string& origin) {
-  constexpr double gibibyte = 1 << 30;
+void checkHostMemory(const ParameterReader& reader, const TissueSetup& setup) {
+  const std::size_t nodes = setup.anatomy->nodeCount();
   const std::size_t sparseRow = setup.anatomy->isBox() ? 0 : 18 * 12;
-  const auto needed = static_cast<double>(setup.anatomy->nodeCount() *
-                                          (2 * sizeof(double) * (setup.mostStates() + 2) + sparseRow));
-  const auto present = static_cast<double>(physicalMemoryBytes());
-  if (needed <= present) return;
-  throw InputError(origin, fmt::format("{} nodes need up to {:.1f} GiB, and this computer has {:.1f} GiB. "
-                                       "Raise tissue.dx or make the tissue smaller.",
-                                       setup.anatomy->nodeCount(), needed / gibibyte, present / gibibyte));
+  requireHostMemory(reader, nodes * (2 * sizeof(double) * (setup.mostStates() + 2) + sparseRow),
+                    std::to_string(nodes), "tissue");
 }
 
 Scenario scenarioForShape(const std::filesystem::path& file) {
@@ -87,7 +81,7 @@ TissueProblem::TissueProblem(ParameterReader& reader, Scenario& scenario, const 
                   .choices = {"rest", "scroll-x", "scroll-y", "scroll-z", "scroll-ring"}});
   main.declareDiastole(reader);
   declareRegions(reader, scenario, *setup);
-  checkHostMemory(*setup, reader.originOf("tissue.dx"));
+  checkHostMemory(reader, *setup);
   declareFibrosis(reader, *setup->anatomy);
   declareMeasurements(reader);
 
