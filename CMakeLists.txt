@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 # VTK's package files probe the C compiler.
-project(rotorlab VERSION 0.1.0 LANGUAGES C CXX)
+project(rotorlab VERSION 0.2.0 LANGUAGES C CXX)
 
 option(ROTORLAB_MPI "Spread sweeps over MPI ranks, if MPI is found" ON)
 option(ROTORLAB_TESTS "Build the tests" OFF)
@@ -34,6 +34,7 @@ include(cmake/Resources.cmake)
 include(cmake/Unity.cmake)
 add_subdirectory(core)
 add_subdirectory(gpu)
+add_subdirectory(lib)
 add_subdirectory(app)
 include(cmake/Packaging.cmake)
 

@@ -4,7 +4,7 @@
     <comment>Rotorlab scenario</comment>
     <sub-class-of type="application/toml"/>
     <icon name="rotorlab"/>
-    <!-- Any other TOML file only offers Rotorlab under "Open With". -->
+    <!-- The menu entry must not claim application/toml: it would become the default for every TOML file. -->
     <glob pattern="*.rotorlab.toml" weight="60"/>
   </mime-type>
   <mime-type type="application/cellml+xml">

@@ -4,13 +4,15 @@
 # shellcheck disable=SC2034  # The scripts that source this file use the lists.
 run_packages=(
   g++ cmake ninja-build
-  qt6-base-dev libqt6opengl6-dev qt6-charts-dev qt6-qpa-plugins qt6-svg-dev fonts-dejavu-core
+  qt6-base-dev libqt6opengl6-dev qt6-charts-dev qt6-qpa-plugins qt6-wayland qt6-svg-dev fonts-dejavu-core
   libvtk9-dev libglm-dev libegl-dev libegl-mesa0 libgl1-mesa-dri
   ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
-  libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libfmt-dev libeigen3-dev libnanoflann-dev
-  libpugixml-dev libhdf5-dev libcfitsio-dev pkgconf ffmpeg
+  libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libfmt-dev libeigen3-dev libnanoflann-dev libsundials-dev
+  libpugixml-dev libhdf5-dev libcfitsio-dev libpng-dev zlib1g-dev libxxhash-dev libwxgtk3.2-dev pkgconf ffmpeg
 )
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev xvfb xauth oclgrind openmpi-bin libopenmpi-dev locales ccache)
+test_packages=(
+  libgtest-dev libgmock-dev librapidcheck-dev xvfb xauth oclgrind mesa-opencl-icd openmpi-bin libopenmpi-dev locales ccache
+)
 lint_packages=(clang-format-19 clang-tidy-19 libomp-19-dev shellcheck)
 fuzz_packages=(clang-19 libclang-rt-19-dev libomp-19-dev)
 packaging_packages=(dpkg-dev file)

@@ -15,14 +15,24 @@ vec4 weights = mix(vec4(lower.x, upper.x, lower.x, upper.x) * vec4(lower.yy, upp
 float inside = dot(weights, vec4(1.0));
 corners = mix(corners, vec4(0.0), outside);
 
-// Where a phase wraps, the ends of a cyclic map meet, and nothing lies between them.
+// Between categories, and where a phase wraps round, the colours in between mean nothing. Take the nearest
+// node.
 float spread = max(max(corners.x, corners.y), max(corners.z, corners.w)) -
                min(min(corners.x, corners.y), min(corners.z, corners.w));
-if (isCyclic != 0 && spread > 0.75 * (highest - lowest))
+if (hasCategories != 0 || (isCyclic != 0 && spread > 0.75 * (highest - lowest)))
   weights *= step(max(max(weights.x, weights.y), max(weights.z, weights.w)), weights);
 float value = dot(weights, corners) / max(dot(weights, vec4(1.0)), 1e-6);
 
 float level = clamp((value - lowest) / (highest - lowest), 0.0, 1.0);
 vec3 mapped = texelFetch(colourMap, ivec2(level * 255.0 + 0.5, 0), 0).rgb;
+if (contourStep > 0.0) {
+  float steps = value / contourStep;
+  float stepsInPixel = max(fwidth(steps), 1e-6);
+  float cover = 1.0 - smoothstep(0.2 * scale, 0.2 * scale + 0.9, abs(steps - round(steps)) / stepsInPixel);
+  // Crowded lines would hide the colours, so they fade.
+  cover *= 1.0 - smoothstep(0.2, 0.4, stepsInPixel * scale);
+  bool isOnDark = round(steps) * contourStep < mix(lowest, highest, 0.4);
+  mapped = mix(mapped, vec3(isOnDark ? 0.75 : 0.1), cover);
+}
 vec3 hatched = vec3(0.40, 0.42, 0.46) + 0.08 * step(fract((gl_FragCoord.x + gl_FragCoord.y) / 10.0), 0.3);
 gl_FragData[0] = vec4(inside < 0.5 ? hatched : mapped, 1.0);

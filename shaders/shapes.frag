@@ -2,7 +2,7 @@
 
 in vec2 offset;
 flat in vec2 halfSize;
-flat in float size;  // A box's is that of a logical pixel; any other's, its radius.
+flat in float size;  // For a box, the size of a logical pixel; for any other shape, its radius.
 flat in vec3 paint;
 flat in int kind;
 

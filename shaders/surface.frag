@@ -3,13 +3,15 @@
 in vec3 facing;
 in vec2 valueAndWeight;
 flat in float faceMaterial;
+flat in float cornerValue;
 
 uniform sampler1D colourMap;
 uniform vec2 range;
 uniform float contourStep;  // 0 for none.
 uniform float scale;
+uniform bool hasCategories;
 uniform bool isGhost;
-uniform bool isLit;  // Or else it has the very colours of the bar.
+uniform bool isLit;  // If not, it has exactly the colours of the colour bar.
 
 out vec4 colour;
 
@@ -18,14 +20,14 @@ const float marked = 2.0;
 const float inert = 3.0;
 
 void main() {
-  vec3 normal = normalize(facing);
+  vec3 normal = normalize(gl_FrontFacing ? facing : -facing);
   float rim = 1.0 - abs(normal.z);
   if (isGhost) {
     colour = vec4(vec3(0.5, 0.58, 0.75) * (0.1 + 0.3 * rim * rim) + (faceMaterial == inert ? 0.2 : 0.0), 1.0);
     return;
   }
 
-  float value = valueAndWeight.x / max(valueAndWeight.y, 1e-6);
+  float value = hasCategories ? cornerValue : valueAndWeight.x / max(valueAndWeight.y, 1e-6);
   float level = clamp((value - range.x) / (range.y - range.x), 0.0, 1.0);
   vec3 paint = texelFetch(colourMap, int(level * 255.0 + 0.5), 0).rgb;
   if (contourStep > 0.0) {
@@ -43,6 +45,6 @@ void main() {
   // The sheen shows the shape where the colours are dark.
   float lit = max(dot(normal, normalize(vec3(-0.3, 0.45, 0.85))), 0.0);
   float shine = lit * lit * lit * lit;
-  colour = vec4(paint * (0.55 + 0.45 * lit) + vec3(0.07, 0.08, 0.11) * (shine + 1.5 * rim * rim), 1.0);
+  colour = vec4(paint * (0.55 + 0.45 * lit) + vec3(0.07, 0.08, 0.11) * (1.6 * shine + 2.6 * rim * rim), 1.0);
   if (!isLit) colour.rgb = paint;
 }

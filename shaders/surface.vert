@@ -4,6 +4,8 @@ layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in float material;
 layout(location = 3) in int valueIndex;
+layout(location = 4) in int otherIndex;
+layout(location = 5) in float share;
 
 uniform mat4 projection;
 uniform mat3 rotation;
@@ -13,12 +15,19 @@ uniform float leastForLog;  // 0 on a linear scale.
 out vec3 facing;
 out vec2 valueAndWeight;  // A node without a value weighs nothing.
 flat out float faceMaterial;
+flat out float cornerValue;  // Of one corner, for a field whose values must not be interpolated.
+
+vec2 weighedValueAt(int index) {
+  float value = texelFetch(values, index).r;
+  return isnan(value) ? vec2(0.0) : vec2(leastForLog > 0.0 ? log(max(value, leastForLog)) : value, 1.0);
+}
 
 void main() {
-  float value = texelFetch(values, valueIndex).r;
-  valueAndWeight =
-      isnan(value) ? vec2(0.0) : vec2(leastForLog > 0.0 ? log(max(value, leastForLog)) : value, 1.0);
+  vec2 own = weighedValueAt(valueIndex);
+  vec2 other = share > 0.0 ? weighedValueAt(otherIndex) : own;
+  valueAndWeight = share > 0.0 ? mix(own, other, share) : own;
   facing = rotation * normal;
   faceMaterial = material;
+  cornerValue = share > 0.5 ? other.x : own.x;
   gl_Position = projection * vec4(position, 1.0);
 }

@@ -15,7 +15,7 @@ add_compile_options(-O0)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support})
 rotorlab_unite_folders(test_support)
-target_link_libraries(test_support PUBLIC rotorlab_catalog GTest::gmock ${RAPIDCHECK} nlohmann_json::nlohmann_json PRIVATE Qt6::Core)
+target_link_libraries(test_support PUBLIC rotorlab_lib GTest::gmock ${RAPIDCHECK} nlohmann_json::nlohmann_json PRIVATE Qt6::Core)
 
 function(rotorlab_add_test_program name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
@@ -29,8 +29,8 @@ add_library(faults MODULE faults/faults.cpp)
 set_target_properties(faults PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(faults PRIVATE ${OpenCL_INCLUDE_DIRS})
 
-add_library(fuzz_entry OBJECT fuzz/readers.cpp)
-target_link_libraries(fuzz_entry PUBLIC rotorlab_core)
+add_library(fuzz_entry OBJECT fuzz/readers.cpp fuzz/meshes.cpp)
+target_link_libraries(fuzz_entry PUBLIC rotorlab_formats)
 if(ROTORLAB_FUZZ)
   add_executable(fuzz_readers)
   target_link_libraries(fuzz_readers PRIVATE fuzz_entry -fsanitize=fuzzer)
@@ -39,7 +39,15 @@ endif()
 rotorlab_add_test_program(solver_tests core/*.cpp gpu/*.cpp)
 target_link_libraries(solver_tests PRIVATE GTest::gtest_main VTK::FiltersCore glm::glm)
 
-rotorlab_add_test_program(app_tests app/cli/*.cpp app/import/*.cpp app/playback/*.cpp app/scene/*.cpp)
+rotorlab_add_test_program(lib_tests lib/formats/*.cpp lib/experiment/*.cpp)
+target_link_libraries(lib_tests PRIVATE Qt6::Gui GTest::gtest_main)
+add_dependencies(lib_tests rotorlab)
+
+# Without test_support, which uses Qt.
+add_executable(headless_tests lib/headless/headless_test.cpp)
+target_link_libraries(headless_tests PRIVATE rotorlab_lib GTest::gmock GTest::gtest_main)
+
+rotorlab_add_test_program(app_tests app/cli/*.cpp app/playback/*.cpp app/render/*.cpp)
 target_link_libraries(app_tests PRIVATE rotorlab_playback Qt6::Gui GTest::gtest_main)
 add_dependencies(app_tests rotorlab faults)
 
@@ -47,7 +55,7 @@ rotorlab_add_test_program(thread_tests app/threads/*.cpp)
 target_link_libraries(thread_tests PRIVATE rotorlab_playback GTest::gtest_main)
 
 # Tests run side by side, so a thread that waits must not spin.
-foreach(program solver_tests app_tests thread_tests)
+foreach(program solver_tests lib_tests headless_tests app_tests thread_tests)
   gtest_discover_tests(${program} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        NO_PRETTY_VALUES PROPERTIES TIMEOUT 900 ENVIRONMENT RC_PARAMS=seed=1
                        ENVIRONMENT_MODIFICATION OMP_WAIT_POLICY=set:passive)
@@ -62,11 +70,28 @@ if(OCLGRIND)
                        FAIL_REGULAR_EXPRESSION "Invalid|data race|ERROR" TIMEOUT 900)
 endif()
 
+# Mesa's rusticl, on the processor but posing as a graphics card: the GPU's kernels on a second compiler, without doubles.
+find_library(RUSTICL NAMES libRusticlOpenCL.so.1)
+if(RUSTICL)
+  add_test(NAME Rusticl WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND solver_tests --gtest_filter=Rusticl.*:Tiny*)
+  set_tests_properties(Rusticl PROPERTIES ENVIRONMENT "RUSTICL_ENABLE=llvmpipe;RUSTICL_DEVICE_TYPE=gpu" TIMEOUT 900)
+endif()
+
+# A sanitizer build checks for leaks by itself.
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=liblsan.so OUTPUT_VARIABLE leak_sanitizer
+                OUTPUT_STRIP_TRAILING_WHITESPACE)
+if(EXISTS ${leak_sanitizer} AND NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
+  add_test(NAME Leaks WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check-leaks $<TARGET_FILE:rotorlab> ${leak_sanitizer})
+endif()
+
+add_test(NAME IncludeCheck COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check-includes-test)
+
 add_test(NAME ParameterReference COMMAND ${PROJECT_SOURCE_DIR}/scripts/reference --check)
 set_tests_properties(ParameterReference PROPERTIES ENVIRONMENT ROTORLAB=$<TARGET_FILE:rotorlab>)
 
-rotorlab_add_test_program(window_tests app/ui/*.cpp)
-target_link_libraries(window_tests PRIVATE rotorlab_ui Qt6::Test)
+rotorlab_add_test_program(window_tests app/window/*.cpp)
+target_link_libraries(window_tests PRIVATE rotorlab_window Qt6::Test)
 add_dependencies(window_tests rotorlab)
 
 function(rotorlab_add_window_test name scale filter)

@@ -6,8 +6,8 @@
 #include <QValueAxis>
 #include <cmath>
 
-#include "app/ui/qt_text.h"
-#include "app/ui/theme.h"
+#include "app/qt/qt_text.h"
+#include "app/qt/theme.h"
 
 namespace rotorlab {
 namespace {
@@ -91,7 +91,7 @@ QLineSeries* Chart::addLine(const std::string& label, int colour, bool isDashed)
   return line;
 }
 
-/// Sets the interval so that no intermediate state has a vast number of ticks.
+/// Sets an axis's range and tick interval in an order that never makes Qt lay out a vast number of ticks.
 void Chart::setRange(QValueAxis& axis, double from, double to, double interval) {
   if (axis.min() == from && axis.max() == to) return;
   axis.setTickInterval(std::max(interval, axis.tickInterval()));

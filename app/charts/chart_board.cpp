@@ -9,15 +9,15 @@
 #include "app/charts/curve_chart.h"
 #include "app/charts/raster_chart.h"
 #include "app/charts/trace_chart.h"
-#include "app/ui/qt_text.h"
+#include "app/qt/qt_text.h"
 #include "core/support/text.h"
 
 namespace rotorlab {
 namespace {
 
-QWidget* widgetFor(PlotSpec::Form form) {
-  if (form == PlotSpec::Form::Raster) return new RasterChart;
-  if (form == PlotSpec::Form::Curves) return new CurveChart;
+QWidget* widgetFor(PlotOutput::Form form) {
+  if (form == PlotOutput::Form::Raster) return new RasterChart;
+  if (form == PlotOutput::Form::Curves) return new CurveChart;
   auto* text = new QPlainTextEdit;
   text->setReadOnly(true);
   text->setFocusPolicy(Qt::TabFocus);
@@ -59,8 +59,9 @@ void ChartBoard::compareWith(std::vector<ColumnInfo> columnsOfCopy) {
 void ChartBoard::build() {
   for (const Entry& entry : std::exchange(entries_, {})) delete entry.widget;
   addTraces();
-  for (std::size_t index = 0; index < record_.description.plots.size(); ++index) {
-    const PlotSpec& spec = record_.description.plots[index];
+  const std::vector<PlotOutput> plots = record_.description.all<PlotOutput>();
+  for (std::size_t index = 0; index < plots.size(); ++index) {
+    const PlotOutput& spec = plots[index];
     entries_.push_back({.name = spec.name,
                         .help = spec.help,
                         .widget = widgetFor(spec.form),
@@ -103,18 +104,18 @@ void ChartBoard::addTraces() {
   }
 }
 
-void ChartBoard::take(const std::array<Sight, 2>& sights, bool samplesStartAnew) {
+void ChartBoard::take(const std::array<RunUpdate, 2>& updates, bool samplesStartAnew) {
   const auto rowsInSpan =
       static_cast<std::size_t>(record_.description.clock.ticksIn(chartSpanOf(record_.description))) + 1;
-  for (std::size_t side = 0; side < sights.size(); ++side) {
-    const Sight& sight = sights[side];
-    if (sight.samples) {
-      if (samplesStartAnew) record_.samples[side] = Series(sight.samples->columnCount());
-      record_.samples[side].append(*sight.samples);
+  for (std::size_t side = 0; side < updates.size(); ++side) {
+    const RunUpdate& update = updates[side];
+    if (update.samples) {
+      if (samplesStartAnew) record_.samples[side] = Series(update.samples->columnCount());
+      record_.samples[side].append(*update.samples);
       record_.samples[side].keepLast(rowsInSpan);
     }
-    if (sight.plots) {
-      record_.plots[side] = *sight.plots;
+    if (update.plots) {
+      record_.plots[side] = *update.plots;
       plotsAreStale_ = true;
     }
   }
@@ -145,6 +146,24 @@ std::size_t ChartBoard::countShown() const {
 
 void ChartBoard::setInColumn(bool inColumn) {
   line_->setDirection(inColumn ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+}
+
+QSize ChartBoard::reserveRoom() {
+  constexpr QSize plain(150, 115);
+  constexpr QSize withLegend(260, 115);
+  constexpr int legendLine = 24;
+  const bool inColumn = line_->direction() == QBoxLayout::TopToBottom;
+  QSize all(1, 1);
+  for (const Entry& entry : entries_) {
+    if (!shows(entry)) continue;
+    const auto lines = std::ranges::count_if(
+        entry.columns, [&](std::size_t column) { return record_.samples[0].uses(column); });
+    const QSize own = (entry.columns.size() == 1 ? plain : withLegend)
+                          .expandedTo({0, legendLine * static_cast<int>(lines + 1)});
+    entry.widget->setMinimumSize(own);
+    all = own.expandedTo(all + (inColumn ? QSize(0, own.height()) : QSize(own.width(), 0)));
+  }
+  return all;
 }
 
 void ChartBoard::showPlot(const Entry& entry) {
@@ -181,7 +200,8 @@ void ChartBoard::refresh() {
 
 void ChartBoard::paintInto(QPainter& painter, QSize size) {
   resize(size);
-  // A chart lays itself out in events, and its ticks follow from its width.
+  // Charts are laid out through posted events, and their ticks depend on their width, so this takes two
+  // rounds.
   for (int round = 0; round < 2; ++round) {
     refresh();
     line_->activate();

@@ -29,23 +29,23 @@ class ChartBoard : public QWidget {
     std::string name;
     std::string help;
     QWidget* widget = nullptr;
-    std::vector<std::size_t> columns;  ///< If there are none, it is
-    std::size_t plot = 0;              ///< this plot.
+    std::vector<std::size_t> columns;  ///< The columns of the series that it shows; empty for a plot.
+    std::size_t plot = 0;              ///< Which of the plots it shows.
     bool startsHidden = false;
     bool isOptional = false;
   };
 
   ChartBoard();
-  /// One that is never on screen, for pictures and files.
+  /// Makes a board that is never on screen, for pictures and files.
   explicit ChartBoard(Record record);
 
   void begin(const Description& description);
   void compareWith(std::vector<ColumnInfo> columnsOfCopy);
-  void take(const std::array<Sight, 2>& sights, bool samplesStartAnew);
+  void take(const std::array<RunUpdate, 2>& updates, bool samplesStartAnew);
   void setView(const View& view) { record_.view = view; }
   void setWanted(const std::string& name, bool isWanted) { record_.wanted[name] = isWanted; }
   void setInColumn(bool inColumn);
-  /// Draws what it has taken.
+  /// Redraws the charts with the data that take() has added.
   void refresh();
 
   const Record& record() const { return record_; }
@@ -53,7 +53,10 @@ class ChartBoard : public QWidget {
   bool hasData(const Entry& entry) const;
   bool shows(const Entry& entry) const;
   std::size_t countShown() const;
-  /// At the painter's origin, in logical pixels.
+  /// Gives each chart that is shown at least the room for its axes and legend. Returns the size in logical
+  /// pixels that the board then needs.
+  QSize reserveRoom();
+  /// Paints the board at the painter's origin. The size is in logical pixels.
   void paintInto(QPainter& painter, QSize size);
 
  private:

@@ -6,7 +6,7 @@
 #include <QPdfWriter>
 #include <QSvgGenerator>
 
-#include "app/ui/qt_text.h"
+#include "app/qt/qt_text.h"
 #include "core/support/files.h"
 #include "core/support/text.h"
 #include "core/support/version.h"

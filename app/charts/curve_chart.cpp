@@ -5,8 +5,8 @@
 #include <cmath>
 #include <glm/common.hpp>
 
-#include "app/scene/legend.h"
-#include "app/ui/qt_text.h"
+#include "app/qt/qt_text.h"
+#include "app/render/common/legend.h"
 
 namespace rotorlab {
 
@@ -46,7 +46,7 @@ void CurveChart::display(const Plot& plot) {
   setAccessibleName(qt(plot.y.title));
 }
 
-// A logarithmic axis is a linear one of exponents, whose ticks can then be as few as any other's.
+// A logarithmic axis is drawn as a linear axis of exponents, so that its number of ticks can be limited.
 void CurveChart::fit(QValueAxis& axis, const Axis& meaning, double lowest, double highest) {
   if (const QString title = qt(meaning.title).toHtmlEscaped(); title != axis.titleText())
     axis.setTitleText(title);

@@ -4,13 +4,13 @@
 
 namespace rotorlab {
 
-/// For a board of plots that belong to no run. Each is named by its upright axis.
+/// Makes the record for a board of plots that belong to no run. Each is named after its vertical axis.
 inline ChartBoard::Record recordOf(const std::vector<Plot>& plots) {
   ChartBoard::Record record{
       .description = {.columns = {{"time"}}}, .samples = {Series(), Series()}, .plots = {plots}};
   for (const Plot& plot : plots)
-    record.description.plots.push_back(
-        {plot.y.title, plot.y.title, plot.raster ? PlotSpec::Form::Raster : PlotSpec::Form::Curves});
+    record.description.outputs.emplace_back(PlotOutput{
+        plot.y.title, plot.y.title, plot.raster ? PlotOutput::Form::Raster : PlotOutput::Form::Curves});
   return record;
 }
 

@@ -3,9 +3,9 @@
 #include <QPainter>
 #include <utility>
 
-#include "app/scene/legend.h"
-#include "app/ui/qt_text.h"
-#include "app/ui/theme.h"
+#include "app/qt/qt_text.h"
+#include "app/qt/theme.h"
+#include "app/render/common/legend.h"
 
 namespace rotorlab {
 namespace {

@@ -3,7 +3,7 @@
 #include <QImage>
 #include <QWidget>
 
-#include "app/scene/colours.h"
+#include "app/render/colour/colours.h"
 #include "core/simulation/plot.h"
 
 namespace rotorlab {

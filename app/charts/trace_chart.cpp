@@ -6,7 +6,7 @@
 #include <limits>
 
 #include <QLegendMarker>
-#include "app/scene/legend.h"
+#include "app/render/common/legend.h"
 
 namespace rotorlab {
 namespace {
@@ -81,9 +81,9 @@ void TraceChart::fitValues(double lowest, double highest) {
   // A flat trace must not be magnified until its rounding shows.
   const double span = std::max({highest - lowest, std::abs(lowest) / 2, 1e-6});
   const double step = roundStepBelow(span / 1.6);
-  const double grain = roundStepBelow(span / 8);
-  const double bottom = std::floor(lowest / grain - 0.2) * grain;
-  setRange(upAxis(), bottom, std::ceil((lowest + span) / grain + 0.2) * grain, step);
+  const double rounding = roundStepBelow(span / 8);
+  const double bottom = std::floor(lowest / rounding - 0.2) * rounding;
+  setRange(upAxis(), bottom, std::ceil((lowest + span) / rounding + 0.2) * rounding, step);
 }
 
 }  // namespace rotorlab

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 #include <algorithm>
 
-#include "app/bench/drawing.h"
-#include "app/bench/papers.h"
 #include "app/charts/chart_files.h"
 #include "app/charts/plot_record.h"
+#include "app/cli/bench/drawing.h"
+#include "app/cli/bench/papers.h"
 #include "app/cli/commands.h"
-#include "app/ui/application.h"
+#include "app/window/application.h"
 #include "core/support/files.h"
 #include "core/support/platform.h"
 #include "core/support/stopwatch.h"
@@ -51,7 +51,7 @@ Json timeCases(const std::vector<std::string>& names, Timings& timings, const Op
   return rows;
 }
 
-/// Cases whose names begin alike make a curve.
+/// Cases whose names share a prefix are joined into one curve.
 Plot againstSize(const Json& rows, const std::string& title,
                  const std::function<double(const Json&)>& figure) {
   Plot plot{.x = {"Nodes, voxels or membranes", true}, .y = {title, true}};
@@ -74,7 +74,7 @@ void benchCommand(const Options& options) {
   const std::shared_ptr<Device> device = deviceOf(options);
   const std::vector<std::string> names =
       options.remakesPapers ? std::vector<std::string>() : casesOf(options, device);
-  // Qt starts well only once.
+  // Qt cannot be started twice in one process, so one application serves all cases.
   const bool needsWindow =
       std::ranges::any_of(names, [](const std::string& name) { return name.starts_with("window:"); });
   std::shared_ptr<void> widgets = needsWindow ? startWidgets() : nullptr;

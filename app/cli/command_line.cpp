@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/cli/commands.h"
+#include "app/cli/common/console_progress.h"
 #include "core/support/version.h"
 
 namespace rotorlab {
@@ -24,6 +25,8 @@ class Parser {
     add("list", "List the built-in scenarios and cell models", listCommand);
     add("devices", "List the OpenCL devices, and the versions that a bug report needs", devicesCommand);
     addScenario(add("params", "Show a scenario's parameters and actions", paramsCommand));
+    addInspect(
+        add("inspect", "Show what a mesh or an image holds, and what running it would take", inspectCommand));
     addData(add("run", "Run a scenario and write its numbers", runCommand));
     addSweep(add("sweep", "Run a scenario for many values of its keys", sweepCommand));
     addPicture(add("image", "Save a picture of a scenario at its end", imageCommand), "FILE.png");
@@ -51,6 +54,7 @@ class Parser {
       throw InputError(std::string(error.what()) + ". See 'rotorlab --help'.");
     }
     refuseMistypedCommand();
+    const ProgressListener listener = setUpProgressOnConsole();
     command_(options_);
     return 0;
   }
@@ -58,7 +62,8 @@ class Parser {
  private:
   using Command = void (*)(const Options&);
 
-  /// An unknown first word is read as a scenario, which would make for a puzzling message.
+  /// An unknown first word would be taken for a scenario, so a mistyped command is caught here for a clearer
+  /// message.
   void refuseMistypedCommand() const {
     if (!app_.get_subcommands().empty() || options_.subject.find_first_of("./") != std::string::npos) return;
     std::vector<std::string> words = commandNames_;
@@ -94,7 +99,7 @@ class Parser {
   void addDevice(CLI::App& command) {
     command
         .add_option("--device", options_.device,
-                    "gpu, cpu, host, a number from 'rotorlab devices', or for 3D tissue a list or all")
+                    "gpu, cpu, host, a number from 'rotorlab devices', or for cardiac tissue a list or all")
         ->type_name("DEVICE");
     command.add_option("--precision", options_.precision, "The precision of the kernels")
         ->type_name("single|double");
@@ -196,6 +201,13 @@ class Parser {
     addChanges(command);
     command.add_option("--until", options_.until, "In ms; 1000 unless given")->type_name("T");
     command.add_option("--out", options_.out, "The file to write")->type_name("FILE.csv")->required();
+  }
+
+  void addInspect(CLI::App& command) {
+    command.add_option("FILE", options_.subject, "A mesh, an image, or a scenario that names one")
+        ->type_name("")
+        ->required();
+    addChanges(command);
   }
 
   void addCompare(CLI::App& command) {

@@ -1,14 +1,15 @@
 #pragma once
 
-#include "app/cli/options.h"
+#include "app/cli/common/options.h"
 
-// One file each. They throw InputError or RunError.
+// Each command has a file of its own. They throw InputError or RunError.
 namespace rotorlab {
 
 void windowCommand(const Options& options);
 void listCommand(const Options& options);
 void devicesCommand(const Options& options);
 void paramsCommand(const Options& options);
+void inspectCommand(const Options& options);
 void runCommand(const Options& options);
 void imageCommand(const Options& options);
 void movieCommand(const Options& options);

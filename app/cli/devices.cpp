@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "app/cli/commands.h"
-#include "app/io/system_report.h"
-#include "app/scene/gl_context.h"
+#include "app/export/system_report.h"
+#include "app/render/gl/gl_context.h"
 
 namespace rotorlab {
 

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include "app/cli/commands.h"
-#include "app/cli/studio.h"
-#include "app/io/png.h"
+#include "app/cli/common/offscreen_renderer.h"
 #include "core/support/files.h"
+#include "lib/formats/png.h"
 
 namespace rotorlab {
 
@@ -13,9 +13,9 @@ void imageCommand(const Options& options) {
   const Experiment experiment = experimentOf(options);
   PendingFile file(options.out);
   {
-    Studio studio(experiment, size, options);
-    studio.advanceTo(studio.end());
-    file.commit(encodePng(studio.picture(), studio.scenarioText()));
+    OffscreenRenderer renderer(experiment, size, options);
+    renderer.advanceTo(renderer.end());
+    file.commit(encodePng(renderer.picture(), renderer.scenarioText()));
   }
   fmt::print("Wrote {}.\n", options.out);
 }

@@ -1,10 +1,11 @@
 #include <fmt/format.h>
 #include <algorithm>
 
-#include "app/catalog/simulations.h"
 #include "app/cli/commands.h"
-#include "app/playback/rehearsal.h"
-#include "app/scene/camera_path.h"
+#include "app/cli/common/console_progress.h"
+#include "lib/catalog/simulations.h"
+#include "lib/experiment/lesson_check.h"
+#include "lib/view/camera_path.h"
 
 namespace rotorlab {
 
@@ -13,7 +14,7 @@ void lessonCommand(const Options& options) {
   checkViews(lesson);
   if (lesson.scenario.steps.empty())
     throw InputError(lesson.scenario.origin, "this scenario has no [[steps]], so it is not a lesson.");
-  const std::vector<Finding> findings = rehearse(lesson, deviceOf(options));
+  const std::vector<Finding> findings = checkLesson(lesson, deviceOf(options), consoleNotices());
   for (const Finding& finding : findings)
     fmt::print("{} step {}: {}\n", finding.holds ? "ok    " : "FAILED", finding.step, finding.text);
   if (!std::ranges::all_of(findings, &Finding::holds))

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/commands.h"
-#include "core/cell/cell_parameters.h"
+#include "core/cardiac/cell/cell_parameters.h"
 
 namespace rotorlab {
 

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands.h"
-#include "app/cli/filming.h"
+#include "app/cli/common/make_movie.h"
 #include "core/support/files.h"
 
 namespace rotorlab {
@@ -14,7 +14,7 @@ void movieCommand(const Options& options) {
           "A movie needs the program ffmpeg, which is not on the PATH (on Debian and Ubuntu: sudo apt "
           "install ffmpeg). Without it, '--png-frames --out FOLDER' saves the frames as PNG files.");
   }
-  const Film made = film(options, [&](Size size, int rate, const std::string& scenario) {
+  const MovieTiming made = makeMovie(options, [&](Size size, int rate, const std::string& scenario) {
     return options.pngFrames ? writePngFrames(options.out, scenario)
                              : writeMovie(options.out, size, rate, scenario);
   });

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/commands.h"
-#include "app/scene/view.h"
+#include "lib/view/view.h"
 
 namespace rotorlab {
 namespace {
@@ -11,6 +11,7 @@ void printSpec(const std::string& prefix, const ParameterSpec& spec, const std::
   fmt::print("  {}{} = {}{}{}  ({}{})\n", prefix, spec.key, value, spec.unit.empty() ? "" : " ", spec.unit,
              describeRange(spec), note);
   if (!spec.help.empty()) fmt::print("      {}\n", spec.help);
+  if (!spec.alias.empty()) fmt::print("      Also spelled {}{}.\n", prefix, spec.alias);
 }
 
 void printParameters(const Parameters& parameters, const std::string& prefix) {
@@ -43,8 +44,9 @@ void printActions(const Description& description) {
 void paramsCommand(const Options& options) {
   const Experiment experiment = experimentOf(options);
   const Scenario& scenario = experiment.scenario;
-  fmt::print("{}: {}, until {} {}\n", scenario.name, scenario.title, scenario.until,
-             experiment.description().clock.unit);
+  tellNoticesOf(experiment);
+  fmt::print("{}{}, until {} {}\n", scenario.name, scenario.title.empty() ? "" : ": " + scenario.title,
+             scenario.until, experiment.description().clock.unit);
   printParameters(experiment.parameters, "");
   printParameters(viewParameters(scenario.view, experiment.description()), "view.");
   printActions(experiment.description());

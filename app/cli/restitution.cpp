@@ -4,12 +4,11 @@
 #include "app/charts/chart_files.h"
 #include "app/charts/plot_record.h"
 #include "app/cli/commands.h"
-#include "app/io/data_files.h"
-#include "app/ui/application.h"
-#include "core/cell/cell_parameters.h"
-#include "core/simulation/extras.h"
+#include "app/window/application.h"
+#include "core/cardiac/cell/cell_parameters.h"
 #include "core/support/files.h"
 #include "core/support/platform.h"
+#include "lib/results/run_files.h"
 
 namespace rotorlab {
 
@@ -22,7 +21,7 @@ void restitutionCommand(const Options& options) {
     asScenario.assignments.insert(asScenario.assignments.begin(), "cell.model=" + options.subject);
   }
   const Experiment experiment = experimentOf(asScenario);
-  const std::vector<Study> studies = studiesOf(*experiment.problem);
+  const std::vector<Study> studies = experiment.problem->studies();
   if (studies.empty())
     throw InputError(options.subject,
                      "restitution is measured on cardiac cells, and this scenario has none.");
@@ -31,16 +30,19 @@ void restitutionCommand(const Options& options) {
   const Study& study = *std::ranges::find(studies, toText(checked(spec, {options.protocol})), &Study::name);
 
   PendingFile file(options.out);
+  tellNoticesOf(experiment);
   catchInterrupts();
   const Study::Outcome outcome =
       study.run(experiment.parameters, [](double /*share*/) { return !interrupted(); });
   if (extensionOf(options.out) == ".csv") {
     file.commit(formatCsv(outcome.table.columns, outcome.table.rows));
-    writeNotesBeside(options.out, {"host", experiment.resolved()});
+    writeNotesBeside(options.out,
+                     {.device = "host", .scenario = experiment.resolved(), .warnings = outcome.warnings});
   } else {
     const std::shared_ptr<void> widgets = startWidgetsWithoutDisplay();
     saveCharts(recordOf(outcome.plots), {}, options.out);
   }
+  std::ranges::for_each(outcome.warnings, tell);
   fmt::print("Wrote {}. {}\n", options.out, outcome.summary);
 }
 

@@ -10,7 +10,7 @@ void Pacer::restart(double now) {
 }
 
 Tick Pacer::ticksDue(double now, double ticksPerSecond, double frameInterval) {
-  // A short stall is made up for. A slow solver must not build up a debt and race later.
+  // Catch up after a short stall, but cap the backlog, so that a slow solver does not race later.
   const double mostOwed = std::max(2.0, 4 * ticksPerSecond * frameInterval);
   owed_ = std::min(mostOwed, owed_ + (now - std::exchange(lastAsked_, now)) * ticksPerSecond);
   const Tick ticks = std::min(static_cast<Tick>(owed_), mostPerFrame_);

@@ -8,7 +8,7 @@ namespace rotorlab {
 /// goes as fast as it can while commands are still heard once a frame. Times are in seconds.
 class Pacer {
  public:
-  /// Forgets any time owed.
+  /// Drops the backlog of ticks.
   void restart(double now);
 
   Tick ticksDue(double now, double ticksPerSecond, double frameInterval);

@@ -4,9 +4,14 @@
 #include <future>
 #include <utility>
 
-#include "app/playback/rehearsal.h"
+#include "lib/experiment/lesson_check.h"
 
 namespace rotorlab {
+namespace {
+
+constexpr double secondsOfSeeking = 0.05;
+
+}  // namespace
 
 Player::Player(std::function<void()> onReport)
     : onReport_(std::move(onReport)), thread_([this] { loop(); }) {}
@@ -31,15 +36,16 @@ void Player::send(std::function<void()> command) {
 
 void Player::sendToRun(std::function<void()> command) {
   send([this, command = std::move(command)] {
-    // A run that rewinds is whole after a failure, as it was before the step.
-    if (performance_ && (!state_.failed || performance_->original().run().experiment().description().rewinds))
+    // A run that goes back by replay is still usable after a failure, because its failed step changed
+    // nothing.
+    if (session_ && (!state_.failed || session_->run().experiment().description().goesBackByReplay))
       command();
   });
 }
 
 void Player::sendJump(std::function<void()> jump) {
   send([this, jump = std::move(jump)] {
-    if (!performance_) return;
+    if (!session_) return;
     state_ = {};
     if (std::exchange(isInStep_, false)) pauseAt_ = -1;
     jump();
@@ -48,9 +54,9 @@ void Player::sendJump(std::function<void()> jump) {
   });
 }
 
-void Player::show(std::shared_ptr<const Opening> opening) {
-  view_ = opening->view;
-  next_.opened = std::move(opening);
+void Player::show(std::shared_ptr<const RunSetup> setup) {
+  view_ = setup->view;
+  next_.opened = std::move(setup);
   reporter_ = {};
   bookmarks_.clear();
   isInStep_ = false;
@@ -58,48 +64,52 @@ void Player::show(std::shared_ptr<const Opening> opening) {
   pacer_ = {};
 }
 
-void Player::open(std::function<Opening()> prepare, std::shared_ptr<const Opening> present) {
+void Player::open(std::function<RunSetup()> prepare, std::shared_ptr<const RunSetup> present) {
   send([this, prepare = std::move(prepare), present = std::move(present)] {
-    constexpr std::size_t largestShelved = std::size_t{256} << 20;
-    const auto opening = std::make_shared<const Opening>(prepare());
-    auto fresh = std::make_unique<Performance>(opening->experiment, opening->device);
-    const bool isWorthKeeping =
-        present && performance_ && performance_->canUndo() && !state_.failed &&
-        performance_->original().run().simulation().statistics().solverBytes < largestShelved;
-    shelved_ = {isWorthKeeping ? std::move(performance_) : nullptr, present};
-    performance_ = std::move(fresh);
-    show(opening);
-    const Scenario& scenario = opening->experiment.scenario;
-    const Tick end = performance_->clock().tickAt(scenario.until);
-    if (scenario.opensAtEnd) performance_->seek(end);
-    if (opening->pausesAtEnd && end > performance_->tick()) pauseAt_ = end;
-    for (const std::string& notice : opening->notices) next_.notices.push_back({notice});
-    resume(opening->plays && scenario.steps.empty() && performance_->tick() == 0);
+    constexpr std::size_t largestKept = std::size_t{256} << 20;
+    const ProgressListener listener = progress_.listen();
+    const auto setup = std::make_shared<const RunSetup>(prepare());
+    auto fresh = std::make_unique<Session>(setup->experiment, setup->device);
+    const bool isWorthKeeping = present && session_ && session_->canUndo() && !state_.failed &&
+                                session_->run().simulation().statistics().solverBytes < largestKept;
+    // Only the run on show may fill the memory with snapshots.
+    if (isWorthKeeping) session_->limitSnapshotsTo(0);
+    replaced_ = {isWorthKeeping ? std::move(session_) : nullptr, present};
+    session_ = std::move(fresh);
+    show(setup);
+    const Scenario& scenario = setup->experiment.scenario;
+    const Tick end = session_->clock().tickAt(scenario.until);
+    if (scenario.opensAtEnd) session_->seek(end);
+    if (setup->pausesAtEnd && end > session_->tick()) pauseAt_ = end;
+    for (const std::string& notice : setup->notices) next_.notices.push_back({notice});
+    resume(setup->plays && scenario.steps.empty() && session_->tick() == 0);
   });
 }
 
-void Player::takeFromShelf(std::shared_ptr<const Opening> present) {
-  std::swap(performance_, shelved_.performance);
-  show(std::exchange(shelved_.opening, std::move(present)));
-  shelved_.isEarlier = !shelved_.isEarlier;
+void Player::swapWithReplaced(std::shared_ptr<const RunSetup> present) {
+  session_->limitSnapshotsTo(0);
+  std::swap(session_, replaced_.session);
+  session_->limitSnapshotsTo(Session::usualBudget());
+  show(std::exchange(replaced_.setup, std::move(present)));
+  replaced_.isEarlier = !replaced_.isEarlier;
 }
 
-void Player::undo(std::shared_ptr<const Opening> present) {
+void Player::undo(std::shared_ptr<const RunSetup> present) {
   sendJump([this, present = std::move(present)] {
-    if (performance_->canUndo()) {
-      performance_->undo();
-    } else if (shelved_.performance && shelved_.isEarlier) {
-      takeFromShelf(present);
+    if (session_->canUndo()) {
+      session_->undo();
+    } else if (replaced_.session && replaced_.isEarlier) {
+      swapWithReplaced(present);
     }
   });
 }
 
-void Player::redo(std::shared_ptr<const Opening> present) {
+void Player::redo(std::shared_ptr<const RunSetup> present) {
   sendJump([this, present = std::move(present)] {
-    if (performance_->canRedo()) {
-      performance_->redo();
-    } else if (shelved_.performance && !shelved_.isEarlier) {
-      takeFromShelf(present);
+    if (session_->canRedo()) {
+      session_->redo();
+    } else if (replaced_.session && !replaced_.isEarlier) {
+      swapWithReplaced(present);
     }
   });
 }
@@ -116,15 +126,14 @@ void Player::setPlaying(bool playing) {
 
 void Player::step() {
   sendToRun([this] {
+    finishSeek();
     state_ = {};
-    compute([this] { performance_->advanceTo(performance_->tick() + performance_->clock().ticksPerUnit); });
+    compute([this] { session_->advanceTo(session_->tick() + session_->clock().ticksPerUnit); });
   });
 }
 
 void Player::stepBack() {
-  sendJump([this] {
-    performance_->seek(std::max<Tick>(0, performance_->tick() - performance_->clock().ticksPerUnit));
-  });
+  sendJump([this] { session_->seek(std::max<Tick>(0, session_->tick() - session_->clock().ticksPerUnit)); });
 }
 
 void Player::seek(double time) {
@@ -132,75 +141,75 @@ void Player::seek(double time) {
   const std::size_t number = ++newestSeek_;
   lock.unlock();
   sendJump([this, time, number] {
-    // A drag asks for more than can be shown.
+    // Dragging the timeline sends many seeks, and only the newest is worth doing.
     if (const std::scoped_lock inner(mutex_); number != newestSeek_) return;
-    performance_->seek(performance_->clock().tickAt(time));
+    session_->seek(session_->clock().tickAt(time));
   });
 }
 
 void Player::post(std::vector<Event> events, bool beginsGesture) {
   sendToRun([this, events = std::move(events), beginsGesture] {
-    compute([this] { performance_->catchUp(); });
-    if (performance_->isOver()) pacer_.restart(wallClock_.seconds());
-    performance_->post(events, beginsGesture);
+    finishSeek();
+    if (session_->isOver()) pacer_.restart(wallClock_.seconds());
+    session_->post(events, beginsGesture);
   });
 }
 
 void Player::compare(const std::string& key, const Value& value) {
   sendToRun([this, key, value] {
-    performance_->compare(key, {value});
+    finishSeek();
+    session_->compare(key, {value});
     reporter_.markAllStale();
   });
 }
 
 void Player::endComparison() {
   sendToRun([this] {
-    performance_->endComparison();
+    session_->endComparison();
     reporter_.markAllStale();
   });
 }
 
 void Player::play(const LessonStep& step) {
   sendToRun([this, step] {
-    perform(step, *performance_);
+    finishSeek();
+    applyStep(step, *session_);
     reporter_.markAllStale();
-    pauseAt_ = performance_->tick() + performance_->clock().tickAt(step.play);
+    pauseAt_ = session_->tick() + session_->clock().tickAt(step.play);
     isInStep_ = true;
     resume(true);
   });
 }
 
-void Player::hurry() {
+void Player::skipStep() {
   sendToRun([this] {
     if (!isInStep_) return;
-    performance_->seek(pauseAt_);
+    session_->seek(pauseAt_);
     reporter_.markAllStale();
   });
 }
 
 void Player::bookmark(std::size_t number) {
-  sendToRun([this, number] { bookmarks_[number] = performance_->version(); });
+  sendToRun([this, number] { bookmarks_[number] = session_->version(); });
 }
 
 void Player::returnTo(std::size_t number) {
   sendJump([this, number] {
-    if (bookmarks_.contains(number)) performance_->returnTo(bookmarks_.at(number));
+    if (bookmarks_.contains(number)) session_->returnTo(bookmarks_.at(number));
   });
 }
 
-void Player::visit(std::function<std::string(Performance&)> work) {
+void Player::visit(std::function<std::string(Session&)> work) {
   send([this, work = std::move(work)] {
-    if (!performance_) return;
-    if (const std::string said = work(*performance_); !said.empty()) next_.notices.push_back({said});
+    if (!session_) return;
+    if (const std::string said = work(*session_); !said.empty()) next_.notices.push_back({said});
   });
 }
 
 void Player::setView(const View& view) {
   send([this, view] {
     // The view may have been chosen for the run before this one.
-    if (!performance_ ||
-        view.field >= performance_->original().run().experiment().description().fields.size())
-      return;
+    if (!session_ || view.field >= session_->run().experiment().description().fields().size()) return;
     if (!FrameMaker::needSameFrame(view, view_)) reporter_.markFrameStale();
     view_ = view;
   });
@@ -210,17 +219,18 @@ void Player::setFrameInterval(double seconds) {
   send([this, seconds] { frameInterval_ = seconds; });
 }
 
-std::optional<Scenario> Player::recording() {
+std::shared_future<Scenario> Player::recording(std::optional<std::vector<Keyframe>> keyframes) {
   const auto task =
-      std::make_shared<std::packaged_task<std::optional<Scenario>()>>([this]() -> std::optional<Scenario> {
-        if (!performance_) return std::nullopt;
-        Scenario scenario = performance_->recording();
-        scenario.view = settingsOf(view_, performance_->original().run().experiment().description());
+      std::make_shared<std::packaged_task<Scenario()>>([this, keyframes = std::move(keyframes)] {
+        if (!session_) throw RunError("There is no run to save yet.");
+        Scenario scenario = session_->recording();
+        scenario.view = settingsOf(view_, session_->run().experiment().description());
+        if (keyframes) scenario.keyframes = *keyframes;
         return scenario;
       });
-  auto result = task->get_future();
+  std::shared_future<Scenario> result = task->get_future();
   send([task] { (*task)(); });
-  return result.get();
+  return result;
 }
 
 Report Player::takeReport() {
@@ -230,12 +240,13 @@ Report Player::takeReport() {
   Report rest{.state = report_.state,
               .timeline = report_.timeline,
               .compared = report_.compared,
-              .parameters = report_.parameters};
+              .parameters = report_.parameters,
+              .movedSliders = report_.movedSliders,
+              .warnings = report_.warnings};
   return std::exchange(report_, std::move(rest));
 }
 
 void Player::loop() {
-  constexpr double secondsOfSeeking = 0.05;
   while (true) {
     std::unique_lock lock(mutex_);
     const auto hasWork = [this] { return quitting_ || !commands_.empty() || isSeeking(); };
@@ -250,13 +261,13 @@ void Player::loop() {
 
     for (const auto& command : commands) attempt(command);
     if (isSeeking()) {
-      attempt([this] { compute([this] { performance_->catchUp(secondsOfSeeking); }); });
+      attempt([this] { compute([this] { session_->catchUp(secondsOfSeeking); }); });
       pacer_.restart(wallClock_.seconds());
     } else if (isMoving() && !next_.opened && wallClock_.seconds() >= nextFrame_) {
       // A new run shows its start before it moves.
       attempt([this] { playOneFrame(); });
     }
-    if (isInStep_ && !isSeeking() && (performance_->tick() >= pauseAt_ || performance_->isOver())) {
+    if (isInStep_ && !isSeeking() && (session_->tick() >= pauseAt_ || session_->isOver())) {
       isInStep_ = false;
       pauseAt_ = -1;
       state_ = {};
@@ -286,18 +297,28 @@ void Player::compute(const std::function<void()>& work) {
   }
 }
 
+/// The session would do this by itself before a change, but in one piece, which a closing window would wait
+/// for.
+void Player::finishSeek() {
+  reporter_.markFrameStale();
+  while (isSeeking()) {
+    if (const std::scoped_lock lock(mutex_); quitting_) throw RunError("Rotorlab is closing.");
+    compute([this] { session_->catchUp(secondsOfSeeking); });
+  }
+}
+
 void Player::playOneFrame() {
   const double start = wallClock_.seconds();
   nextFrame_ = std::max(nextFrame_ + frameInterval_, start);
-  const Clock& clock = performance_->clock();
-  const Tick now = performance_->tick();
+  const Clock& clock = session_->clock();
+  const Tick now = session_->tick();
   const Tick ticks =
       pacer_.ticksDue(start, view_.speed * clock.unitsPerSecond * clock.ticksPerUnit, frameInterval_);
   const bool reachesEnd = pauseAt_ >= now && pauseAt_ <= now + ticks;
-  if (ticks > 0) compute([&] { performance_->advanceTo(reachesEnd ? pauseAt_ : now + ticks); });
+  if (ticks > 0) compute([&] { session_->advanceTo(reachesEnd ? pauseAt_ : now + ticks); });
   pacer_.noteWork(ticks, wallClock_.seconds() - start, frameInterval_);
   if (sinceMeasured_.seconds() > 1) measure();
-  if (reachesEnd && !isInStep_ && !performance_->isOver()) {
+  if (reachesEnd && !isInStep_ && !session_->isOver()) {
     pauseAt_ = -1;
     state_ = {};
     next_.notices.push_back({"The scenario ends here. Press Play to go on."});
@@ -305,7 +326,7 @@ void Player::playOneFrame() {
 }
 
 void Player::measure() {
-  Run& run = performance_->original().run();
+  Run& run = session_->run();
   const double seconds = sinceMeasured_.seconds();
   const double updates = run.simulation().statistics().updates;
   state_.speed =
@@ -315,22 +336,22 @@ void Player::measure() {
 }
 
 void Player::publish(std::size_t commandsDone) {
-  // A short seek shows only where it ends.
+  // A short seek shows no frames on its way, only its destination.
   constexpr double patience = 0.3;
-  if (performance_) {
+  if (session_) {
     if (!isSeeking() || next_.opened || sinceShown_.seconds() > patience) {
       if (isSeeking()) reporter_.markAllStale();
-      attempt([this] { reporter_.look(*performance_, view_, isMoving() && !next_.opened, next_); });
+      attempt([this] { reporter_.look(*session_, view_, isMoving() && !next_.opened, next_); });
       if (isSeeking()) reporter_.markAllStale();
       sinceShown_.restart();
     }
-    reporter_.describe(*performance_, next_);
-    if (shelved_.performance) (shelved_.isEarlier ? next_.timeline.canUndo : next_.timeline.canRedo) = true;
-    state_.isOver = performance_->isOver();
+    reporter_.describe(*session_, next_);
+    if (replaced_.session) (replaced_.isEarlier ? next_.timeline.canUndo : next_.timeline.canRedo) = true;
+    state_.isOver = session_->isOver();
     state_.isSeeking = isSeeking();
   }
   next_.state = state_;
-  const bool isNews = commandsDone > 0 || next_.sights[0].frame || next_.sights[0].plots ||
+  const bool isNews = commandsDone > 0 || next_.updates[0].frame || next_.updates[0].plots ||
                       next_.hasArrived || !next_.notices.empty();
   if (!isNews) {
     next_ = {};

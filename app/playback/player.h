@@ -3,17 +3,19 @@
 #include <condition_variable>
 #include <deque>
 #include <functional>
+#include <future>
 #include <map>
 #include <mutex>
 #include <thread>
 
 #include "app/playback/pacer.h"
 #include "app/playback/reporter.h"
+#include "core/support/progress.h"
 
 namespace rotorlab {
 
-/// Plays a performance on a thread of its own. Commands return at once and are carried out in order,
-/// between ticks; what comes of them arrives in reports.
+/// Plays a Session on a thread of its own. Commands return at once and are carried out in order, between
+/// ticks. Their results arrive in reports.
 class Player {
  public:
   /// `onReport` is called on the solver's thread when a report is ready, and not again until it is taken.
@@ -22,68 +24,75 @@ class Player {
   Player& operator=(const Player&) = delete;
   ~Player();
 
-  /// `prepare` runs on the solver's thread. If it or the start throws, the present run stays. With `present`,
-  /// its opening as it is now, undo can bring it back.
-  void open(std::function<Opening()> prepare, std::shared_ptr<const Opening> present = {});
+  /// Starts a new run. `prepare` is called on the solver's thread; if it or the start throws, the present run
+  /// stays. If `present`, the setup of the present run, is given, undo can bring that run back.
+  void open(std::function<RunSetup()> prepare, std::shared_ptr<const RunSetup> present = {});
   void setPlaying(bool playing);
   void step();
   void stepBack();
   void seek(double time);
   void post(std::vector<Event> events, bool beginsGesture = true);
-  void undo(std::shared_ptr<const Opening> present);
-  void redo(std::shared_ptr<const Opening> present);
+  void undo(std::shared_ptr<const RunSetup> present);
+  void redo(std::shared_ptr<const RunSetup> present);
   void compare(const std::string& key, const Value& value);
   void endComparison();
 
   /// Does a step of a lesson, and plays for as long as it says.
   void play(const LessonStep& step);
-  /// Skips what is left of that.
-  void hurry();
+  /// Jumps to the end of the lesson step that is playing.
+  void skipStep();
   void bookmark(std::size_t number);
   void returnTo(std::size_t number);
 
   /// Does work on the present run between two ticks. What it returns becomes a notice, unless it is empty.
-  void visit(std::function<std::string(Performance&)> work);
+  void visit(std::function<std::string(Session&)> work);
   void setView(const View& view);
   void setFrameInterval(double seconds);
 
-  /// The run so far, as a scenario that ends now. Waits for earlier commands.
-  std::optional<Scenario> recording();
+  /// The run as a scenario that ends where the earlier commands leave it. It is ready for any later command,
+  /// and once a settled report has come. The window's thread must not wait for it.
+  std::shared_future<Scenario> recording(std::optional<std::vector<Keyframe>> keyframes = {});
   Report takeReport();
 
+  /// How far the run that is being prepared has come. Any thread may ask.
+  std::string progress() const { return progress_.get(); }
+
  private:
+  ProgressText progress_;
+
   /// The run that the present one replaced, or that undo took away.
-  struct Shelved {
-    std::unique_ptr<Performance> performance;
-    std::shared_ptr<const Opening> opening;
+  struct ReplacedRun {
+    std::unique_ptr<Session> session;
+    std::shared_ptr<const RunSetup> setup;
     bool isEarlier = true;
   };
 
   void send(std::function<void()> command);
   void sendToRun(std::function<void()> command);
   void sendJump(std::function<void()> jump);
-  void show(std::shared_ptr<const Opening> opening);
-  void takeFromShelf(std::shared_ptr<const Opening> present);
+  void show(std::shared_ptr<const RunSetup> setup);
+  void swapWithReplaced(std::shared_ptr<const RunSetup> present);
   void resume(bool playing);
   void loop();
   void attempt(const std::function<void()>& work);
   void compute(const std::function<void()>& work);
+  void finishSeek();
   void playOneFrame();
   void measure();
-  bool isSeeking() const { return performance_ && performance_->isSeeking(); }
-  bool isMoving() const { return state_.playing && !performance_->isOver(); }
+  bool isSeeking() const { return session_ && session_->isSeeking(); }
+  bool isMoving() const { return state_.playing && !session_->isOver(); }
   void publish(std::size_t commandsDone);
 
   // Only the solver's thread touches these.
-  std::unique_ptr<Performance> performance_;
-  Shelved shelved_;
-  std::map<std::size_t, Performance::Version> bookmarks_;
+  std::unique_ptr<Session> session_;
+  ReplacedRun replaced_;
+  std::map<std::size_t, Session::Version> bookmarks_;
   Reporter reporter_;
   Report next_;
   View view_;
   PlayState state_;
   Tick pauseAt_ = -1;
-  bool isInStep_ = false;  ///< Of a lesson.
+  bool isInStep_ = false;  ///< A step of a lesson is playing.
   double frameInterval_ = 1.0 / 60;
   double nextFrame_ = 0;
   Pacer pacer_;

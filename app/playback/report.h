@@ -6,26 +6,11 @@
 #include <vector>
 
 #include <array>
-#include "app/scene/frame.h"
-#include "app/scene/view.h"
-#include "core/simulation/experiment.h"
-#include "gpu/runtime/devices.h"
+#include "app/render/common/frame.h"
+#include "lib/experiment/run_setup.h"
+#include "lib/view/view.h"
 
 namespace rotorlab {
-
-/// A run about to start, with what the window needs to know about it.
-struct Opening {
-  Experiment experiment;
-  View view;
-  std::shared_ptr<Device> device;  ///< Null for the host solver.
-  Scenario base;                   ///< What Reset goes back to.
-  Settings sliders;                ///< The live parameters that the user has moved since `base`.
-  bool pausesAtEnd = false;
-  bool plays = true;
-  std::vector<Keyframe> keyframes;
-  bool isEdited = false;  ///< `base` is no longer what any file holds.
-  std::vector<std::string> notices;
-};
 
 struct Notice {
   std::string text;
@@ -41,14 +26,14 @@ struct PlayState {
   bool isSeeking = false;
 };
 
-/// What is new of one of the runs.
-struct Sight {
+/// What has changed in one of the runs since the last report.
+struct RunUpdate {
   std::optional<Frame> frame;
   std::optional<Series> samples;
   std::optional<std::vector<Plot>> plots;
 };
 
-/// The copy of a run that is compared with it.
+/// Describes the comparison: the parameter that differs, and its two values.
 struct Compared {
   std::string key;
   std::shared_ptr<const Problem> problem;
@@ -72,8 +57,8 @@ struct Timeline {
 
 /// What has happened on the solver's thread since the last report was taken.
 struct Report {
-  std::shared_ptr<const Opening> opened;  ///< If set, the frames and the samples belong to this new run.
-  std::array<Sight, 2> sights;            ///< Of the original and of the copy.
+  std::shared_ptr<const RunSetup> opened;  ///< If set, the frames and the samples belong to this new run.
+  std::array<RunUpdate, 2> updates;        ///< Of the original and of the copy.
   bool samplesStartAnew = false;
   bool hasArrived = false;  ///< A step of a lesson has played to its end.
   std::vector<Notice> notices;
@@ -81,6 +66,8 @@ struct Report {
   Timeline timeline;
   std::optional<Compared> compared;
   Settings parameters;
+  Settings movedSliders;              ///< See Session::movedSliders().
+  std::vector<std::string> warnings;  ///< All that the run has given.
   bool isSettled = false;  ///< Every command has been carried out, so `state` and `parameters` are not stale.
 };
 

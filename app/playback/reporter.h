@@ -2,27 +2,28 @@
 
 #include <array>
 
-#include "app/playback/performance.h"
 #include "app/playback/report.h"
-#include "app/scene/frame_maker.h"
+#include "app/render/common/frame_maker.h"
 #include "core/support/stopwatch.h"
+#include "lib/experiment/session.h"
 
 namespace rotorlab {
 
-/// Takes from a performance what the window has not seen yet.
+/// Fills reports with what the window has not yet seen of a Session.
 class Reporter {
  public:
   void markFrameStale() { frameIsStale_ = true; }
-  /// After a jump in time.
+  /// Call it after a jump in time.
   void markAllStale() {
     frameIsStale_ = true;
     reportedUntil_.reset();
   }
 
-  /// Plots are dear, so while the run `isMoving` they come less often than frames. Throws RunError.
-  void look(Performance& performance, const View& view, bool isMoving, Report& report);
-  /// The timeline, the comparison and the parameters.
-  void describe(Performance& performance, Report& report);
+  /// Adds frames, samples, plots and notices. Plots are expensive, so while the run is moving they come less
+  /// often than frames. Throws RunError.
+  void look(Session& session, const View& view, bool isMoving, Report& report);
+  /// Adds the timeline, the comparison and the parameters.
+  void describe(Session& session, Report& report);
 
  private:
   std::array<FrameMaker, 2> frames_{FrameMaker(nullptr), FrameMaker(nullptr)};
@@ -32,10 +33,11 @@ class Reporter {
   Stopwatch sincePlotted_;
   std::optional<double> reportedUntil_;
   std::shared_ptr<const std::vector<Timeline::Mark>> marks_;
+  Settings movedSliders_;
   std::size_t markedRevision_ = 0;
 };
 
-/// Puts a later report onto one that has not been taken yet.
+/// Merges a later report into an earlier one that the window has not taken yet.
 void mergeInto(Report& earlier, Report later);
 
 }  // namespace rotorlab

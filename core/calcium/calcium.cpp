@@ -7,10 +7,38 @@
 
 #include "core/calcium/step_cycle.h"
 #include "core/geometry/vectors.h"
-#include "core/simulation/place_arguments.h"
+#include "core/simulation/agenda.h"
+#include "core/simulation/record_table.h"
 #include "core/simulation/solver_parameters.h"
 
 namespace rotorlab {
+namespace {
+
+auto progressTable() {
+  return recordTable("progress",
+                     {"tick", "pulse_pressed_ms", "probes_placed", "peak_mean_Ca_uM", "imbalance_uM"},
+                     [](auto& row) {
+                       return std::tie(row.tick, row.pressed, row.probesPlaced, row.peakMean, row.imbalance);
+                     });
+}
+
+auto probeTable() {
+  return recordTable("probes", {"x_um", "y_um", "z_um"},
+                     [](auto& row) { return std::tie(row.x, row.y, row.z); });
+}
+
+auto sparkTable() {
+  return recordTable("sparks", {"x_um", "y_um", "z_um", "rate_uM_um3_per_ms", "end_ms"}, [](auto& row) {
+    return std::tie(row.place.x, row.place.y, row.place.z, row.rate, row.end);
+  });
+}
+
+bool pulsesMerge(const Parameters& parameters) {
+  return parameters.number("clamp.count") > 1 &&
+         parameters.number("clamp.duration") > parameters.number("clamp.period");
+}
+
+}  // namespace
 
 Calcium::Calcium(std::shared_ptr<const CalciumProblem> problem, const Parameters& parameters,
                  std::unique_ptr<CalciumSolver> solver)
@@ -38,6 +66,11 @@ Calcium::Calcium(std::shared_ptr<const CalciumProblem> problem, const Parameters
 
 void Calcium::update(const Parameters& parameters) {
   const bool wasReversed = membranes_.leakIsReversed();
+  if (pulsesMerge(parameters) && (stepsPerTick_ == 0 || !pulsesMerge(parameters_))) {
+    notices_.emplace_back(
+        "clamp.duration is longer than clamp.period, so each pulse is cut short by the next, and the voltage "
+        "never returns to clamp.hold between them.");
+  }
   parameters_ = parameters;
   chemistry_ = Chemistry::of(parameters);
   membranes_ = Membranes(parameters, nodes());
@@ -54,30 +87,57 @@ void Calcium::update(const Parameters& parameters) {
 }
 
 void Calcium::addProbe(Point place) {
-  progress_.probes[progress_.probesPlaced++ % calciumProbeCount] = place;
+  const std::size_t slot = progress_.probesPlaced++ % calciumProbeCount;
+  probes_[slot] = place;
+  noteIfOutsideCytosol(fmt::format("Probe P{}", slot + 1), place);
+}
+
+void Calcium::noteIfOutsideCytosol(const std::string& what, Point place) {
+  glm::dvec3 used(0);
+  for (const NodeShare part : nodes().spreadOver(place))
+    used += part.share * vectorOf(nodes().positionOf(static_cast<std::size_t>(part.node)));
+  // Beside a membrane the nodes lie up to a spacing away, and that is no move.
+  const double distance = glm::distance(used, vectorOf(place));
+  if (distance <= 1.001 * nodes().grid.spacing) return;
+  notices_.push_back(
+      fmt::format("{} at ({:.3g}, {:.3g}, {:.3g}) µm is outside the cytosol, so it is moved {:.2g} µm, "
+                  "to ({:.3g}, {:.3g}, {:.3g}) µm.",
+                  what, place.x, place.y, place.z, distance, used.x, used.y, used.z));
+}
+
+void Calcium::perform(const calcium_action::Probe& probe) {
+  if (progress_.probesPlaced >= calciumProbeCount) {
+    notices_.push_back(
+        fmt::format("There are only {} probes, so at {} ms P{} is moved to the new place, and its "
+                    "column goes on from there. clear-probes frees them all.",
+                    calciumProbeCount, now(), progress_.probesPlaced % calciumProbeCount + 1));
+  }
+  addProbe(probe.place);
 }
 
 void Calcium::apply(const Event& event) {
-  constexpr double amountOfAPicoampere = 1e6 / (2 * 96487);  // µM·µm³/ms
-  if (event.action == "spark") {
-    sparks_.push_back(
-        {placeIn(event), event.number("current") * amountOfAPicoampere, now() + event.number("duration")});
-    sendSparks();
-  } else if (event.action == "pulse") {
-    progress_.pressed = now();
-    clamp_ = Clamp(parameters_, progress_.pressed);
-  } else if (event.action == "scan") {
-    if (vectorOf(placeIn(event)) == vectorOf(placeIn(event, "2"))) {
-      notices_.emplace_back("A line scan needs two ends. Drag from one to the other.");
-    } else {
-      scan_.place(placeIn(event), placeIn(event, "2"), nodes().grid.spacing);
-    }
-  } else if (event.action == "probe") {
-    addProbe(placeIn(event));
-  } else {
-    progress_.probesPlaced = 0;
-  }
+  std::visit([this](const auto& action) { perform(action); }, event.as<calcium_action::Any>());
   sendSampledNodes();
+}
+
+void Calcium::perform(const calcium_action::Spark& spark) {
+  constexpr double amountOfAPicoampere = 1e6 / (2 * 96487);  // µM·µm³/ms
+  sparks_.push_back({spark.place, spark.current * amountOfAPicoampere, now() + spark.duration});
+  noteIfOutsideCytosol("The spark", spark.place);
+  sendSparks();
+}
+
+void Calcium::perform(const calcium_action::Scan& scan) {
+  if (vectorOf(scan.from) == vectorOf(scan.to)) {
+    notices_.emplace_back("A line scan needs two ends. Drag from one to the other.");
+  } else {
+    scan_.place(scan.from, scan.to, nodes().grid.spacing);
+  }
+}
+
+void Calcium::perform(calcium_action::Pulse /*pulse*/) {
+  progress_.pressed = now();
+  clamp_ = Clamp(parameters_, progress_.pressed);
 }
 
 void Calcium::sendSparks() {
@@ -93,7 +153,7 @@ void Calcium::sendSparks() {
 
 void Calcium::sendSampledNodes() {
   samplers_.clear();
-  for (const Point probe : std::span(progress_.probes).first(probesInUse()))
+  for (const Point probe : std::span(probes_).first(probesInUse()))
     samplers_.push_back(nodes().interpolationAt(probe));
   for (const Point point : scan_.points()) {
     const glm::ivec3 site =
@@ -142,7 +202,7 @@ void Calcium::stepThrough(double from, double to) {
 
 void Calcium::record(Series& series) {
   const CalciumObservation seen = solver_->observe();
-  if (!seen.isSound) failOnNegative();
+  if (!seen.isValid) failOnNegative();
   const Amounts rest = chemistry_.atRest();
   std::vector<double> calcium;
   std::vector<double> brightness;
@@ -156,6 +216,12 @@ void Calcium::record(Series& series) {
     }
   }
   const auto probes = static_cast<std::ptrdiff_t>(probesInUse());
+  if (scan_.dropsFirstRowsNext()) {
+    notices_.push_back(
+        fmt::format("The line scan keeps at most {} rows, so from {} ms on its files lack the "
+                    "earliest ones. Lower solver.ticks_per_ms to make it reach further back.",
+                    LineScan::mostRows, now()));
+  }
   scan_.add(now(), {calcium.begin() + probes, calcium.end()},
             {rest[amount::dye] > 0 ? brightness.begin() + probes : brightness.end(), brightness.end()});
 
@@ -175,7 +241,7 @@ void Calcium::record(Series& series) {
 }
 
 void Calcium::failOnNegative() {
-  const std::vector<FieldInfo>& fields = problem_->description().fields;
+  const std::vector<FieldInfo>& fields = problem_->description().fields();
   std::string what = "A concentration is no longer a number";
   for (std::size_t index = fields.size(); index-- > 0;) {
     const std::shared_ptr<const Field> field = solver_->field(index);
@@ -200,28 +266,66 @@ void Calcium::failOnNegative() {
 
 Snapshot Calcium::save() {
   Snapshot snapshot;
-  snapshot.put("state/amounts", solver_->state());
-  snapshot.put("progress", std::vector{progress_});
-  snapshot.put("sparks", sparks_);
+  snapshot.put("state/amounts", solver_->state(), {.unit = "µM", .shape = solver_->stateShape()});
+  progressTable().put(snapshot, std::vector{progress_});
+  probeTable().put(snapshot, std::vector(probes_.begin(), probes_.end()));
+  sparkTable().put(snapshot, sparks_);
   scan_.save(snapshot);
   return snapshot;
 }
 
 void Calcium::restore(const Snapshot& snapshot) {
   solver_->load(snapshot.get<double>("state/amounts"));
-  progress_ = snapshot.get<Progress>("progress")[0];
-  sparks_ = snapshot.get<Spark>("sparks");
+  progress_ = progressTable().get<Progress>(snapshot).at(0);
+  const std::vector<Point> probes = probeTable().get<Point>(snapshot);
+  for (std::size_t probe = 0; probe < probes_.size(); ++probe) probes_[probe] = probes.at(probe);
+  sparks_ = sparkTable().get<Spark>(snapshot);
   scan_.restore(snapshot);
   clamp_ = Clamp(parameters_, progress_.pressed);
   sendSparks();
   sendSampledNodes();
 }
 
+Snapshot Calcium::upgraded(Snapshot formatOne) {
+  struct OldProgress {
+    std::int64_t tick;
+    double pressed;
+    std::uint64_t probesPlaced;
+    std::array<std::array<double, 3>, 8> probes;
+    double peakMean;
+    double imbalance;
+  };
+  std::vector<Point> probes;
+  for (const OldProgress& progress : formatOne.formatOneRecords<OldProgress>("progress")) {
+    for (const auto [x, y, z] : progress.probes) probes.push_back({x, y, z});
+  }
+  probeTable().put(formatOne, probes);
+  progressTable().upgrade<OldProgress>(formatOne);
+  sparkTable().upgradeNumbers(formatOne);
+  LineScan::upgrade(formatOne);
+  return formatOne;
+}
+
+OutputData Calcium::output(const OutputSpec& spec, std::size_t index) {
+  return makeOutput(
+      spec,
+      [&](const GridOutput& grid) {
+        return GridField{{solver_->field(index), grid.fields.at(index), overlay()}, solid()};
+      },
+      [&](const PlotOutput&) { return scan_.plot(chartSpanOf(problem_->description())); },
+      [&](const TablesOutput&) {
+        std::vector<bool> isInside(scan_.points().size());
+        std::transform(samplers_.begin() + static_cast<std::ptrdiff_t>(probesInUse()), samplers_.end(),
+                       isInside.begin(), [](const Blend& blend) { return !blend.empty(); });
+        return scan_.tables(isInside);
+      });
+}
+
 Overlay Calcium::overlay() const {
   Overlay overlay{.trails = {{{scan_.points().front(), scan_.points().back()}, neutralColour, false}},
                   .caption = fmt::format("clamped at {:g} mV", clamp_.voltageAt(now()))};
   for (std::size_t probe = 0; probe < probesInUse(); ++probe)
-    overlay.markers.push_back({Marker::Shape::Target, progress_.probes[probe], 0, static_cast<int>(probe + 1),
+    overlay.markers.push_back({Marker::Shape::Target, probes_[probe], 0, static_cast<int>(probe + 1),
                                fmt::format("P{}", probe + 1)});
   for (const Spark& spark : sparks_)
     overlay.markers.push_back({Marker::Shape::Dot, spark.place, 0, accentColour});
@@ -231,6 +335,21 @@ Overlay Calcium::overlay() const {
 std::shared_ptr<const Solid> Calcium::solid() {
   if (!solid_) solid_ = std::make_shared<Solid>(problem_->cytosol().solid());
   return solid_;
+}
+
+std::vector<std::string> Calcium::idleColumns(const Agenda& agenda) const {
+  std::size_t placed = problem_->cytosol().shape().hasOuterMembrane ? 4 : 0;
+  std::size_t waiting = 0;  // These may come after any clearing.
+  std::size_t most = placed;
+  for (const Event* event : agenda.events()) {
+    if (event->action == "probe") ++(event->condition ? waiting : placed);
+    if (event->action == "clear-probes" && !event->condition) placed = 0;
+    most = std::max(most, placed + waiting);
+  }
+  std::vector<std::string> idle;
+  idle.reserve(calciumProbeCount);
+  while (++most <= calciumProbeCount) idle.push_back(fmt::format("Ca_P{}_uM", most));
+  return idle;
 }
 
 Statistics Calcium::statistics() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/calcium/calcium_actions.h"
 #include "core/calcium/calcium_problem.h"
 #include "core/calcium/clamp.h"
 #include "core/calcium/line_scan.h"
@@ -18,27 +19,28 @@ class Calcium final : public Simulation {
   void update(const Parameters& parameters) override;
   Snapshot save() override;
   void restore(const Snapshot& snapshot) override;
-  std::shared_ptr<const Field> field(std::size_t index) override { return solver_->field(index); }
-  Overlay overlay() const override;
-  std::shared_ptr<const Solid> solid() override;
-  Plot plot(std::size_t /*index*/) override { return scan_.plot(problem_->description().chartSpan); }
-  std::vector<DataTable> tables() override { return scan_.tables(); }
+  OutputData output(const OutputSpec& spec, std::size_t index) override;
+  std::vector<std::string> idleColumns(const Agenda& agenda) const override;
   Statistics statistics() const override;
   std::vector<std::string> takeNotices() override;
 
+  /// See Problem::upgradeSnapshot.
+  static Snapshot upgraded(Snapshot formatOne);
+
  private:
+  /// A spark that is still releasing calcium.
   struct Spark {
     Point place;
     double rate = 0;  ///< In µM·µm³/ms.
     double end = 0;
   };
 
-  /// Everything besides the solver's state, the sparks and the scan that a snapshot has to hold.
+  /// The single numbers that a snapshot holds.
   struct Progress {
     Tick tick = 0;
-    double pressed = -HUGE_VAL;
+    double pressed = -HUGE_VAL;  ///< When the Pulse button was last pressed.
     std::size_t probesPlaced = 0;
-    std::array<Point, calciumProbeCount> probes{};
+
     double peakMean = 0;
     double imbalance = 0;
   };
@@ -47,7 +49,15 @@ class Calcium final : public Simulation {
   const Clock& clock() const { return problem_->description().clock; }
   double now() const { return clock().timeAt(progress_.tick); }
   std::size_t probesInUse() const { return std::min(progress_.probesPlaced, calciumProbeCount); }
+  void perform(const calcium_action::Spark& spark);
+  void perform(const calcium_action::Probe& probe);
+  void perform(const calcium_action::Scan& scan);
+  void perform(calcium_action::ClearProbes /*clear*/) { progress_.probesPlaced = 0; }
+  void perform(calcium_action::Pulse /*pulse*/);
   void addProbe(Point place);
+  void noteIfOutsideCytosol(const std::string& what, Point place);
+  Overlay overlay() const;
+  std::shared_ptr<const Solid> solid();
   void sendSparks();
   void sendSampledNodes();
   void stepThrough(double from, double to);
@@ -62,11 +72,13 @@ class Calcium final : public Simulation {
   Clamp clamp_;
   int stepsPerTick_ = 0;
   Progress progress_;
+  std::array<Point, calciumProbeCount> probes_{};
   std::vector<Spark> sparks_;
   LineScan scan_;
   std::vector<std::int32_t> onMembrane_;
-  std::vector<Blend>
-      samplers_;  ///< Of the probes, and then the scan. Their nodes are sampled after the membrane's.
+  /// One for each probe, and then one for each point of the scan. The solver samples their nodes after those
+  /// on the membrane.
+  std::vector<Blend> samplers_;
   std::shared_ptr<const Solid> solid_;
   std::size_t nodeCount_;
   double steps_ = 0;

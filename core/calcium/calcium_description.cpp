@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
+#include "core/calcium/calcium_actions.h"
 #include "core/calcium/calcium_problem.h"
-#include "core/simulation/place_arguments.h"
 #include "core/support/text.h"
 
 namespace rotorlab {
@@ -46,45 +46,36 @@ std::vector<ColumnInfo> calciumColumns() {
   return columns;
 }
 
-std::vector<ActionSpec> calciumActions(const Grid& grid) {
-  std::vector<ParameterSpec> spark = placeArguments(grid);
-  spark.push_back(
-      withSlider({"current", "Current", "pA", 2.0, 0, 100, "The calcium current of the release."}, 0.1, 5));
-  spark.push_back(
-      withSlider({"duration", "Duration", "ms", 10.0, 0.001, 10'000, "How long the release lasts."}, 1, 30));
-  return {{"spark", "Releases calcium at a point.", spark},
-          {"probe", "Records free calcium at a point.", placeArguments(grid)},
-          {"scan", "Moves the line scan, and starts it afresh.", strokeArguments(grid)},
-          {"clear-probes", "Removes every probe."},
-          {"pulse", "Starts a pulse of the clamp."}};
-}
-
 }  // namespace
 
-Description describeCalcium(const Grid& grid, const Clock& clock, const Chemistry& chemistry) {
-  return {.clock = clock,
-          .grid = grid,
-          .fields = calciumFields(chemistry),
-          .columns = calciumColumns(),
-          .actions = calciumActions(grid),
-          .tools = {{"spark", "Spark", "Click to release calcium.", "1"},
-                    {"probe", "Probe", "Click to chart free calcium at a point.", "2"},
-                    {"scan", "Line Scan", "Drag to draw the line that is scanned.", "3", true}},
-          .commands = {{"pulse",
-                        "Pulse",
-                        "Steps the voltage up and opens the L-type channels.",
-                        "P",
-                        {{.action = "pulse"}}},
-                       {"erase", "Clear Probes", "Removes every probe.", "C", {{.action = "clear-probes"}}}},
-          .plots = {{"Line scan", "The dye's fluorescence along the white line, over its resting value.",
-                     PlotSpec::Form::Raster}},
+Description describeCalcium(const Cytosol& cytosol, const Clock& clock, const Chemistry& chemistry) {
+  const Grid& grid = cytosol.grid();
+  return {
+      .clock = clock,
+      .outputs = {GridOutput{grid, calciumFields(chemistry), false, cytosol.shape().placement},
+                  PlotOutput{"Line scan",
+                             "The dye's fluorescence along the white line, over its resting value.",
+                             PlotOutput::Form::Raster},
+                  TablesOutput()},
+      .columns = calciumColumns(),
+      .actions = calciumActions(grid),
+      .tools = {{"spark", "Spark", "Click to release calcium.", "1"},
+                {"probe", "Probe", "Click to chart free calcium at a point.", "2"},
+                {"scan", "Line Scan", "Drag to draw the line that is scanned.", "3", true}},
+      .commands = {{"pulse",
+                    "Pulse",
+                    "Steps the voltage up and opens the L-type channels.",
+                    "P",
+                    {{.action = "pulse"}}},
+                   {"erase", "Clear Probes", "Removes every probe.", "C", {{.action = "clear-probes"}}}},
+      .presentation = {
           .view = {{"look", {"inside"}}, {"isosurfaces", {3.0}}, {"speed", {0.02}}, {"pitch", {15.0}}},
           .chartSpan = 400,
           .equations =
               "∂c/∂t = D ∇²c − Σ R\n∂b/∂t = Db ∇²b + R\nR = kon (B − b) c − koff b\nc is free calcium, and b "
               "what each of four buffers has bound. Channels, exchanger, pump and leak set the flux through "
               "the membranes.",
-          .paper = "Liu, Yao and Yu 2014, Bio-Med Mater Eng 24:1417."};
+          .paper = "Liu, Yao and Yu 2014, Bio-Med Mater Eng 24:1417."}};
 }
 
 }  // namespace rotorlab

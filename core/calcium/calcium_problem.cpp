@@ -11,7 +11,9 @@
 
 namespace rotorlab {
 
-CalciumProblem::CalciumProblem(ParameterReader& reader, Scenario& scenario, SurfaceReader readSurface) {
+CalciumProblem::CalciumProblem(ParameterReader& reader, Scenario& scenario, SurfaceReader readSurface,
+                               DeviceStarter<CalciumProblem> startOnDevice)
+    : startOnDevice_(startOnDevice) {
   Clamp::declare(reader);
   declareBuffers(reader);
   Membranes::declare(reader);
@@ -26,7 +28,7 @@ CalciumProblem::CalciumProblem(ParameterReader& reader, Scenario& scenario, Surf
   declareStepCycle(reader);
   const Clock clock = declareTimeStep(reader);
   declareDoublePrecision(reader);
-  description_ = describeCalcium(cytosol_->grid(), clock, Chemistry::of(reader.declared()));
+  description_ = describeCalcium(*cytosol_, clock, Chemistry::of(reader.declared()));
 }
 
 void CalciumProblem::declareMethod(ParameterReader& reader) {
@@ -67,7 +69,7 @@ void CalciumProblem::declareMethod(ParameterReader& reader) {
 }
 
 double CalciumProblem::stableStep(const Parameters& parameters) const {
-  constexpr double longest = 0.05;  // Beyond it the L-type waveform is not followed.
+  constexpr double longest = 0.05;  // A longer step would not resolve the L-type waveform.
   const Chemistry chemistry = Chemistry::of(parameters);
   const Membranes membranes(parameters, *nodes_);
   const double fluxes = std::max(membranes.stiffness(*nodes_, parameters.number("clamp.hold")),
@@ -103,7 +105,9 @@ Clock CalciumProblem::declareTimeStep(ParameterReader& reader) const {
   return declareTicks(reader);
 }
 
-std::unique_ptr<Simulation> CalciumProblem::startOnHost(const Parameters& parameters) const {
+std::unique_ptr<Simulation> CalciumProblem::startOn(const std::shared_ptr<Device>& device,
+                                                    const Parameters& parameters) const {
+  if (device) return startOnDevice_(*this, parameters, device);
   return start(parameters, makeHostCalciumSolver(nodes_, Chemistry::of(parameters)));
 }
 
@@ -112,11 +116,15 @@ std::unique_ptr<Simulation> CalciumProblem::start(const Parameters& parameters,
   return std::make_unique<Calcium>(shared_from_this(), parameters, std::move(solver));
 }
 
-SimulationKind calciumKind(SurfaceReader readSurface) {
+Snapshot CalciumProblem::upgradeSnapshot(Snapshot formatOne) const {
+  return Calcium::upgraded(std::move(formatOne));
+}
+
+SimulationKind calciumKind(SurfaceReader readSurface, DeviceStarter<CalciumProblem> startOnDevice) {
   return {.name = "calcium",
           .define =
-              [readSurface](ParameterReader& reader, Scenario& scenario) {
-                return std::make_shared<CalciumProblem>(reader, scenario, readSurface);
+              [readSurface, startOnDevice](ParameterReader& reader, Scenario& scenario) {
+                return std::make_shared<CalciumProblem>(reader, scenario, readSurface, startOnDevice);
               },
           .dependsOn =
               [](const std::string& key, const std::string& changed) {

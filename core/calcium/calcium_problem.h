@@ -10,12 +10,16 @@ inline constexpr std::size_t calciumProbeCount = 8;
 class CalciumProblem final : public Problem, public std::enable_shared_from_this<CalciumProblem> {
  public:
   /// Declares the parameters. Throws InputError.
-  CalciumProblem(ParameterReader& reader, Scenario& scenario, SurfaceReader readSurface);
+  CalciumProblem(ParameterReader& reader, Scenario& scenario, SurfaceReader readSurface,
+                 DeviceStarter<CalciumProblem> startOnDevice);
 
   const Description& description() const override { return description_; }
-  std::unique_ptr<Simulation> startOnHost(const Parameters& parameters) const override;
+  std::unique_ptr<Simulation> startOn(const std::shared_ptr<Device>& device,
+                                      const Parameters& parameters) const override;
   std::unique_ptr<Simulation> start(const Parameters& parameters,
                                     std::unique_ptr<CalciumSolver> solver) const;
+
+  Snapshot upgradeSnapshot(Snapshot formatOne) const override;
 
   const Cytosol& cytosol() const { return *cytosol_; }
   const std::shared_ptr<const Discretisation>& nodes() const { return nodes_; }
@@ -31,10 +35,11 @@ class CalciumProblem final : public Problem, public std::enable_shared_from_this
   std::shared_ptr<const Discretisation> nodes_;
   double fastestExchange_ = 0;
   Description description_;
+  DeviceStarter<CalciumProblem> startOnDevice_;
 };
 
-Description describeCalcium(const Grid& grid, const Clock& clock, const Chemistry& chemistry);
+Description describeCalcium(const Cytosol& cytosol, const Clock& clock, const Chemistry& chemistry);
 
-SimulationKind calciumKind(SurfaceReader readSurface);
+SimulationKind calciumKind(SurfaceReader readSurface, DeviceStarter<CalciumProblem> startOnDevice);
 
 }  // namespace rotorlab

@@ -8,7 +8,7 @@ namespace rotorlab {
 
 struct CalciumObservation {
   Amounts rise{};               ///< The volume mean of each amount's departure from rest.
-  bool isSound = true;          ///< No concentration is negative or not a number.
+  bool isValid = true;          ///< Every concentration is a number, and none is negative.
   std::vector<double> calcium;  ///< At the sampled nodes.
   std::vector<double> dye;
 };
@@ -28,11 +28,13 @@ class CalciumSolver {
   virtual void step(double duration, const Drive& drive) = 0;
   virtual CalciumObservation observe() = 0;
 
-  /// Of one amount, with a value for every site that has a stand-in.
+  /// The field of one amount. Sites beside the cytosol take the value of their Discretisation::standIns.
   virtual std::shared_ptr<const Field> field(std::size_t index) = 0;
 
   /// Everything that a step depends on, in the solver's own layout.
   virtual std::vector<double> state() = 0;
+  /// The shape of that array, slowest index first.
+  virtual std::vector<std::size_t> stateShape() const = 0;
   virtual void load(const std::vector<double>& state) = 0;
 
   virtual Statistics statistics() const = 0;

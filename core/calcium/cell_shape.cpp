@@ -12,7 +12,7 @@
 namespace rotorlab {
 namespace {
 
-CellShape builtInShape(ParameterReader& reader, bool isBranched) {
+CellShape builtInShape(ParameterReader& reader, bool isBranched, std::vector<std::string>& notices) {
   const double width =
       reader.number({"geometry.width", "Width", "µm", 2.0, 0.2, 20, "Of the box, along x and y."});
   const double depth = reader.number(
@@ -26,7 +26,8 @@ CellShape builtInShape(ParameterReader& reader, bool isBranched) {
                      0, depth, "From the outer membrane down."});
   CellShape shape{
       .box = {width, width, depth}, .hasOuterMembrane = true, .origin = reader.originOf("grid.h")};
-  TubuleGrowth growth{shape.box, std::max(across, 0.02), length};
+  constexpr double thinnestBranch = 0.02;
+  TubuleGrowth growth{shape.box, std::max(across, thinnestBranch), length};
   if (isBranched) {
     growth.branches = static_cast<int>(reader.number({.key = "geometry.branches",
                                                       .label = "Branches",
@@ -44,6 +45,12 @@ CellShape builtInShape(ParameterReader& reader, bool isBranched) {
                                  .whole = true});
   }
   if (across == 0 || length == 0) return shape;
+  if (isBranched && across < thinnestBranch) {
+    notices.push_back(
+        fmt::format("geometry.tubule_width = {} µm is raised to {} µm, the least for a branched tubule.",
+                    across, thinnestBranch));
+  }
+  shape.squareTubule = isBranched ? 0 : across;
   const double near = (width - across) / 2;
   shape.tubule = isBranched
                      ? growTubule(growth)
@@ -52,7 +59,8 @@ CellShape builtInShape(ParameterReader& reader, bool isBranched) {
   return shape;
 }
 
-/// Micrometres in a unit of the file. Files do not say what their unit is, so an unlikely size is refused.
+/// The micrometres in one unit of the file. Mesh files do not state their unit, so an unlikely size is
+/// refused.
 double declareMembraneUnit(ParameterReader& reader, double longestSide, const std::string& file) {
   const std::map<std::string, double> micrometresIn = {{"nm", 1e-3}, {"um", 1}, {"mm", 1e3}, {"m", 1e6}};
   const bool isGiven = reader.isGiven("geometry.unit");
@@ -70,7 +78,8 @@ double declareMembraneUnit(ParameterReader& reader, double longestSide, const st
                   longestSide, unit));
 }
 
-CellShape importedShape(ParameterReader& reader, Surface surface, const std::string& file) {
+CellShape importedShape(ParameterReader& reader, Surface surface, const std::string& file,
+                        std::vector<std::string>& notices) {
   requireClosed(surface, file);
   const auto [low, high] = surface.bounds();
   const glm::dvec3 size = vectorOf(high) - vectorOf(low);
@@ -86,12 +95,26 @@ CellShape importedShape(ParameterReader& reader, Surface surface, const std::str
           ? 0
           : reader.number({"geometry.margin", "Margin", "µm", truncateToDigits(longest * factor / 4, 1), 0,
                            250, "The cytosol round the surface. The sides of the box let nothing through."});
+  if (!reader.isGiven("geometry.unit")) {
+    notices.push_back(
+        fmt::format("The surface's file has no unit, so its lengths are taken as µm, and it is {:.4g} "
+                    "µm long. geometry.unit says which unit it has.",
+                    longest));
+  }
+  const Point corner = pointOf(vectorOf(low) - margin / factor);
+  if (vectorOf(corner) != glm::dvec3(0)) {
+    notices.push_back(
+        fmt::format("Places in events are measured from the point ({:.5g}, {:.5g}, {:.5g}) of the "
+                    "surface's file. Saved fields are in the file's own coordinates.",
+                    corner.x, corner.y, corner.z));
+  }
   for (Point& point : surface.points) point = pointOf((vectorOf(point) - vectorOf(low)) * factor + margin);
   return {.box = pointOf(size * factor + 2 * margin),
           .tubule = std::move(surface),
           .enclosesCytosol = encloses,
           .usualSpacing = truncateToDigits((longest * factor + 2 * margin) / 30, 1),
-          .origin = file};
+          .origin = file,
+          .placement = {.origin = corner, .scale = pointOf(glm::dvec3(1 / factor))}};
 }
 
 }  // namespace
@@ -105,9 +128,10 @@ CellShape declareCellShape(ParameterReader& reader, Scenario& scenario, SurfaceR
        .help = "The square tubule of Liu et al., a branched one, or a file with a closed surface.",
        .choices = {"box", "branched"},
        .fileExtensions = {".stl", ".ply", ".obj"}});
-  if (shape == "box" || shape == "branched") return builtInShape(reader, shape == "branched");
+  if (shape == "box" || shape == "branched")
+    return builtInShape(reader, shape == "branched", scenario.notices);
   const std::filesystem::path file = locateFile(reader, scenario, "geometry.shape");
-  return importedShape(reader, readSurface(file), file.string());
+  return importedShape(reader, readSurface(file), file.string(), scenario.notices);
 }
 
 }  // namespace rotorlab

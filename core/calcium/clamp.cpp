@@ -46,7 +46,8 @@ Clamp::Clamp(const Parameters& parameters, double pressed)
       decay_(parameters.number("lcc.decay")),
       plateau_(parameters.number("lcc.plateau")) {}
 
-/// Of the train's latest pulse, its next, and the one that was pressed; minus infinity stands for none.
+/// The start times of the train's latest pulse, its next pulse, and the user's pulse. Minus infinity stands
+/// for none.
 std::array<double, 3> Clamp::beginningsNear(double time) const {
   const double latest = std::clamp(std::floor((time - start_) / period_), -1.0, count_ - 1);
   const auto beginningOf = [&](double pulse) {

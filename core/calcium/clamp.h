@@ -13,12 +13,12 @@ class Clamp {
   static void declare(ParameterReader& reader);
 
   Clamp() = default;
-  /// `pressed` is when a pulse was last asked for beyond the train.
+  /// `pressed` is the time at which the user last started an extra pulse.
   Clamp(const Parameters& parameters, double pressed);
 
   double voltageAt(double time) const { return sincePulseBegan(time) ? pulse_ : hold_; }
 
-  /// As a share of its amplitude.
+  /// The L-type flux, as a share of its amplitude.
   double channelFluxAt(double time) const;
 
   /// The first beginning or end of a pulse after a time; infinity if there is none.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "core/geometry/surface_making.h"
@@ -40,6 +41,28 @@ Cytosol::Cytosol(CellShape shape, double spacing) : shape_(std::move(shape)) {
   }
   if (shape_.hasOuterMembrane) shape_.tubule = partBelow(shape_.tubule, shape_.box.z);
   shareOutMembranes();
+  warnOfRounding();
+}
+
+void Cytosol::warnOfRounding() {
+  const auto compare = [&](const char* what, double wanted, double cubes) {
+    constexpr double tolerableShare = 0.02;
+    const double size = cubes * cubes_.spacing;
+    if (std::abs(size - wanted) <= tolerableShare * wanted) return;
+    warnings_.push_back(
+        fmt::format("On this grid the {} of {:.4g} µm becomes {:.4g} µm, since walls lie at "
+                    "multiples of half of grid.h = {} µm. Change one of the two.",
+                    what, wanted, size, grid_.spacing));
+  };
+  // The box round a surface from a file is only a margin.
+  if (!shape_.hasOuterMembrane) return;
+  compare("width", shape_.box.x, cubes_.nx - 1);
+  compare("depth", shape_.box.z, cubes_.nz - 1);
+  if (shape_.squareTubule == 0) return;
+  double across = 0;
+  const int middle = static_cast<int>(shape_.box.y / 2 / cubes_.spacing);
+  for (int x = 0; x < cubes_.nx - 1; ++x) across += isFilled({x, middle, cubes_.nz - 2}) ? 0 : 1;
+  compare("tubule's width", shape_.squareTubule, across);
 }
 
 bool Cytosol::contains(Point point) const {
@@ -119,7 +142,7 @@ Solid Cytosol::solid() const {
   Solid solid{.materials = std::vector(indices.size(), Solid::Material::Outside),
               .valueIndices = std::make_shared<std::vector<std::int32_t>>(std::move(indices)),
               .radius = glm::length(vectorOf(far)) / 2,
-              .girth = std::hypot(far.x, far.y) / 2,
+              .cylinderRadius = std::hypot(far.x, far.y) / 2,
               .hasOwnOutline = false};
   forEachBetween(grid_, glm::ivec3(0), lastNodeOf(grid_) - 1, [&](glm::ivec3 voxel, std::size_t node) {
     int count = 0;
@@ -127,11 +150,11 @@ Solid Cytosol::solid() const {
       count += isFilled(nodeOf(2 * voxel + cubeCorner(corner))) ? 1 : 0;
     if (count > 0) solid.materials[node] = Solid::Material::Plain;
   });
-  (shape_.enclosesCytosol ? solid.veils : solid.walls) = shadedCorners(shape_.tubule);
+  (shape_.enclosesCytosol ? solid.translucentWalls : solid.walls) = shadedCorners(shape_.tubule);
   if (shape_.hasOuterMembrane) {
     Surface top{{{0, 0, far.z}, {far.x, 0, far.z}, far, {0, far.y, far.z}}, {}};
     top.addPolygon({0, 1, 2, 3});
-    solid.veils = shadedCorners(top);
+    solid.translucentWalls = shadedCorners(top);
   }
   return solid;
 }

@@ -2,8 +2,10 @@
 
 #include <filesystem>
 
+#include "core/geometry/placement.h"
 #include "core/geometry/surface.h"
 #include "core/simulation/scenario.h"
+#include "core/simulation/solid.h"
 
 namespace rotorlab {
 
@@ -12,10 +14,12 @@ struct CellShape {
   Point box;
   Surface tubule;  ///< Closed, though it may stick out of the top.
   bool enclosesCytosol = false;
-  bool hasOuterMembrane = false;  ///< The top of the box.
+  bool hasOuterMembrane = false;  ///< Whether the top of the box is membrane too.
   bool isPapersBox = false;
   double usualSpacing = 0.1;
   std::string origin;
+  Placement placement;
+  double squareTubule = 0;  ///< Its side, if the tubule is square.
 };
 
 /// Throws InputError.
@@ -38,23 +42,24 @@ class Cytosol {
   /// How many of the node's cubes are cytosol.
   int eighthsAt(NodeIndex node) const;
 
-  /// How many of them touch cytosol of the next node along an axis.
+  /// How many of those cubes touch cytosol of the next node along an axis.
   int quartersAfter(NodeIndex node, int axis) const;
 
   /// For each node, the true area of the membrane that its cytosol touches.
   const std::vector<double>& tubuleAreas() const { return tubuleAreas_; }
   const std::vector<double>& outerAreas() const { return outerAreas_; }
 
-  /// What the lattice fails to resolve, with the remedy.
+  /// Warnings about features that the lattice is too coarse for, with the remedy.
   const std::vector<std::string>& warnings() const { return warnings_; }
 
-  /// With a value index for every node.
+  /// The cytosol as a body to draw. Every node of the grid has a value index.
   Solid solid() const;
 
  private:
   bool isFilled(NodeIndex cube) const { return cubes_.contains(cube) && filled_[cubes_.nodeAt(cube)] != 0; }
   std::optional<std::size_t> ownerNear(Point place) const;
   void shareOutMembranes();
+  void warnOfRounding();
 
   CellShape shape_;
   Grid grid_;

@@ -26,11 +26,11 @@ struct Discretisation {
   std::vector<std::int32_t> neighbours;
   std::vector<double> weights;
 
-  /// For finite volumes, the same Laplacian in four arrays of a byte a site: the eighths of a cube that it
-  /// has, and the quarters of a face that it shares with the next along x, y and z.
+  /// For finite volumes, the same Laplacian in four arrays with a byte for each site: how many eighths of its
+  /// cube are cytosol, and how many quarters of a face it shares with the next site along x, y and z.
   std::vector<std::uint8_t> fractions;
 
-  /// For each site, its node, or else one beside it, or else -1.
+  /// For drawing: each site's own node, or else a neighbouring node, or else -1.
   std::vector<std::int32_t> standIns;
 
   std::size_t nodeCount() const;
@@ -41,10 +41,10 @@ struct Discretisation {
   /// No mode of the Laplacian decays faster than twice this, in 1/µm².
   double fastestExchange() const;
 
-  /// The nodes round a point, with positive shares. Far from any, it is the nearest.
+  /// The nodes round a point, with positive shares. If none is close, it gives the nearest node alone.
   Blend spreadOver(Point point) const;
 
-  /// What gives the value at a point.
+  /// The weights that interpolate a value at a point.
   Blend interpolationAt(Point point) const;
 
   void findStandIns();

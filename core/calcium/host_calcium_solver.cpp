@@ -34,7 +34,7 @@ class HostCalciumSolver final : public CalciumSolver {
     for (std::size_t node = 0; node < now_.size(); ++node) {
       for (std::size_t i = 0; i < amount::count; ++i) {
         seen.rise[i] += (now_[node][i] - rest[i]) * (nodes_->volumes[node] / volume);
-        seen.isSound = seen.isSound && (i > bufferCount || now_[node][i] >= 0);
+        seen.isValid = seen.isValid && (i > bufferCount || now_[node][i] >= 0);
       }
     }
     for (const std::int32_t node : sampled_) {
@@ -57,6 +57,8 @@ class HostCalciumSolver final : public CalciumSolver {
     for (const Amounts& amounts : now_) values.insert(values.end(), amounts.begin(), amounts.end());
     return values;
   }
+
+  std::vector<std::size_t> stateShape() const override { return {now_.size(), amount::count}; }
 
   void load(const std::vector<double>& state) override {
     for (std::size_t i = 0; i < state.size(); ++i) now_[i / amount::count][i % amount::count] = state[i];
@@ -95,7 +97,7 @@ class HostCalciumSolver final : public CalciumSolver {
     if (chemistry_.uptakeRate > 0) change[amount::released] -= dt * chemistry_.netUptake(c);
     if (!release_.empty()) change[amount::released] += dt * release_[node];
 
-    // Linearised, a buffer's change is its own part, and `gains` times the change in free calcium.
+    // After linearising, a buffer changes by a part of its own plus `gains` times the change in free calcium.
     double unbound = change[amount::free] + change[amount::crossed] + change[amount::released];
     double capacity = 1;
     std::array<double, bufferCount> gains{};

@@ -5,8 +5,17 @@
 #include <algorithm>
 
 #include "core/geometry/vectors.h"
+#include "core/simulation/record_table.h"
 
 namespace rotorlab {
+namespace {
+
+auto scanPointTable() {
+  return recordTable("scan/points", {"x_um", "y_um", "z_um"},
+                     [](auto& row) { return std::tie(row.x, row.y, row.z); });
+}
+
+}  // namespace
 
 void LineScan::place(Point from, Point to, double spacing) {
   constexpr double mostIntervals = 256;
@@ -22,9 +31,9 @@ double LineScan::length() const {
 }
 
 void LineScan::add(double time, const std::vector<double>& calcium, const std::vector<double>& brightness) {
-  constexpr std::ptrdiff_t mostRows = 25'000;
   constexpr std::ptrdiff_t dropped = 5'000;
   if (std::ssize(times_) == mostRows) {
+    hasDropped_ = true;
     times_.erase(times_.begin(), times_.begin() + dropped);
     for (std::vector<float>* values : {&calcium_, &brightness_})
       values->erase(values->begin(), values->begin() + std::ssize(*values) / mostRows * dropped);
@@ -66,37 +75,46 @@ Plot LineScan::plot(double span) const {
   return plot;
 }
 
-DataTable LineScan::tableOf(const std::string& name, const std::vector<float>& values) const {
-  DataTable table{name, {{"time_ms"}}, Series(1 + points_.size())};
+DataTable LineScan::tableOf(const std::string& name, const std::vector<float>& values,
+                            const std::vector<bool>& isInside) const {
+  DataTable table{name, {{"time_ms"}}, Series()};
   for (std::size_t point = 0; point < points_.size(); ++point) {
+    if (!isInside[point]) continue;
     table.columns.push_back({fmt::format(
         "at_{:.5g}_um", length() * static_cast<double>(point) / static_cast<double>(points_.size() - 1))});
   }
-  auto next = values.begin();
-  for (const double time : times_) {
-    std::vector<double> row = {time};
-    row.insert(row.end(), next, next + std::ssize(points_));
-    next += std::ssize(points_);
+  table.rows = Series(table.columns.size());
+  for (std::size_t scan = 0; scan < values.size() / points_.size(); ++scan) {
+    std::vector<double> row = {times_[scan]};
+    for (std::size_t point = 0; point < points_.size(); ++point) {
+      if (isInside[point]) row.push_back(values[scan * points_.size() + point]);
+    }
     table.rows.addRow(row);
   }
   return table;
 }
 
-std::vector<DataTable> LineScan::tables() const {
-  std::vector<DataTable> result = {tableOf("linescan_Ca_uM", calcium_)};
-  if (!brightness_.empty()) result.push_back(tableOf("linescan_F_over_F0", brightness_));
-  return result;
+std::vector<DataTable> LineScan::tables(const std::vector<bool>& isInside) const {
+  // Without a dye the file is there all the same, so that a sweep over the dye gives the same files.
+  const std::vector<float> dark(brightness_.empty() ? calcium_.size() : 0, std::nanf(""));
+  return {tableOf("linescan_Ca_uM", calcium_, isInside),
+          tableOf("linescan_F_over_F0", brightness_.empty() ? dark : brightness_, isInside)};
 }
 
 void LineScan::save(Snapshot& snapshot) const {
-  snapshot.put("scan/points", points_);
-  snapshot.put("scan/times", times_);
-  snapshot.put("scan/calcium", calcium_);
-  snapshot.put("scan/brightness", brightness_);
+  scanPointTable().put(snapshot, points_);
+  snapshot.put("scan/times", times_, {.unit = "ms"});
+  snapshot.put("scan/calcium", calcium_, {.unit = "µM", .shape = {times_.size(), points_.size()}});
+  snapshot.put("scan/brightness", brightness_,
+               {.unit = "F/F0", .shape = {brightness_.size() / points_.size(), points_.size()}});
+}
+
+void LineScan::upgrade(Snapshot& snapshot) {
+  scanPointTable().upgradeNumbers(snapshot);
 }
 
 void LineScan::restore(const Snapshot& snapshot) {
-  points_ = snapshot.get<Point>("scan/points");
+  points_ = scanPointTable().get<Point>(snapshot);
   times_ = snapshot.get<double>("scan/times");
   calcium_ = snapshot.get<float>("scan/calcium");
   brightness_ = snapshot.get<float>("scan/brightness");

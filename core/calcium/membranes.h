@@ -44,7 +44,7 @@ class Membranes {
   PathFluxes meanFluxes(const Discretisation& nodes, std::span<const std::int32_t> onMembrane,
                         std::span<const double> calcium, double voltage, double channelFlux) const;
 
-  /// The fastest rate, in 1/ms, at which a node's calcium answers to its own membrane.
+  /// The fastest rate, in 1/ms, at which the membrane fluxes change a node's calcium.
   double stiffness(const Discretisation& nodes, double voltage) const;
 
   /// Whether the exchanger brings in more at rest than the pump removes, so that the leak runs outwards.
@@ -60,7 +60,7 @@ class Membranes {
   Exchange exchangeAt(double voltage) const;
   double leakDrive(double voltage) const { return reversal_ - voltage; }
 
-  /// What turns each path's rate per volume into its flux through one membrane.
+  /// Factors that convert each pathway's rate per volume into its flux through one membrane.
   PathFluxes tubule_;
   PathFluxes outer_;
   double volume_ = 0;

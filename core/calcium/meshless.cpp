@@ -53,8 +53,9 @@ class Cloud {
   std::unique_ptr<Tree> tree_;
 };
 
-/// The paper's sets lack the edges of the box. In its coarsest, where the tubule's walls miss the lattice,
-/// its counts fit if the nodes at the tubule's corners and under its end are left out too.
+/// The paper's point sets leave out the edges of the box. In its coarsest set the tubule's walls lie between
+/// nodes, and its node counts are matched by also leaving out the nodes at the tubule's corners and under its
+/// end.
 bool isLeftOut(const Cytosol& cytosol, glm::ivec3 site) {
   const glm::ivec3 onSide(glm::equal(site % lastNodeOf(cytosol.grid()), glm::ivec3(0)));
   if (onSide.x + onSide.y + onSide.z >= 2) return true;
@@ -63,7 +64,7 @@ bool isLeftOut(const Cytosol& cytosol, glm::ivec3 site) {
          fromAxis.x == fromAxis.y && fromAxis.x <= 1;
 }
 
-/// What the nodes that are left out had goes to the nearest that stay, in equal parts.
+/// Shares the volume and membrane of each omitted node equally among the nearest remaining nodes.
 void leaveOutNodes(const Cytosol& cytosol, Discretisation& nodes) {
   const std::vector<double> volumes = nodes.volumes;
   forEachNodeOf(nodes.grid, [&](glm::ivec3 site, std::size_t node) {
@@ -98,7 +99,7 @@ void leaveOutNodes(const Cytosol& cytosol, Discretisation& nodes) {
   }
 }
 
-/// Those with a whole cube of cytosol and six neighbours.
+/// The nodes that have a whole cube of cytosol and six neighbours.
 std::vector<bool> innerNodes(const Discretisation& nodes) {
   std::vector<bool> inner(nodes.volumes.size());
   for (std::size_t node = 0; node < inner.size(); ++node) {
@@ -110,7 +111,7 @@ std::vector<bool> innerNodes(const Discretisation& nodes) {
   return inner;
 }
 
-/// The two layers at a boundary stay on the lattice, for which its balance is written.
+/// The two layers next to a boundary stay on the lattice, because the boundary's flux balance assumes it.
 void scatter(Discretisation& nodes, const std::vector<bool>& inner, const MeshlessOptions& options) {
   Random random(options.seed);
   const double reach = options.scatter * nodes.grid.spacing;
@@ -143,7 +144,7 @@ std::vector<std::size_t> stencilOf(const Cytosol& cytosol, const Discretisation&
     std::erase_if(stencil,
                   [&](std::size_t other) { return !isInSight(cytosol, centre, nodes.positionOf(other)); });
   stencil.resize(std::min(stencil.size(), count));
-  // In the order of the finite volumes, so that neighbouring nodes have neighbouring neighbours.
+  // Use the order of the finite volumes, so that adjacent nodes read adjacent memory.
   std::ranges::sort(stencil, {}, [node](std::size_t other) {
     return std::pair(std::max(node, other) - std::min(node, other), other);
   });

@@ -37,8 +37,9 @@ std::vector<double> polyharmonicWeights(const std::vector<Point>& offsets, bool 
 
 }  // namespace
 
-// As printed, the system has a condition number of 12 (shape / spacing)⁴, beyond double precision. With a
-// constant term added, the shape parameter can be taken out of each entry before it is rounded.
+// As the paper writes it, the system has a condition number of 12 (shape / spacing)⁴, which is beyond double
+// precision. With a constant term added, the shape parameter can be subtracted from each entry before
+// rounding.
 std::vector<double> multiquadricLaplacian(const std::vector<Point>& offsets, double shape) {
   const std::size_t count = offsets.size();
   LinearSystem system(count + 1);

@@ -4,8 +4,8 @@
 
 #include "core/simulation/outputs.h"
 
-// Weights of local radial basis function collocation. Each is for a node at an offset from the place in
-// question.
+// Weights for local radial basis function collocation. There is one for each node, given by its offset from
+// the point where the Laplacian is wanted.
 namespace rotorlab {
 
 /// The Laplacian of Liu et al. 2014, from multiquadrics with this shape parameter.

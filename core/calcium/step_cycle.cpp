@@ -20,7 +20,7 @@ StepCycle StepCycle::of(const Parameters& parameters) {
   constexpr double damping = 0.04;
   StepCycle cycle;
   if (parameters.text("solver.scheme") == "euler") return cycle;
-  // The short ones come first, and smooth what the long one would amplify.
+  // The short steps come first, and damp the modes that the long step would amplify.
   cycle.shares.resize(steps);
   for (std::size_t i = 0; i < steps; ++i)
     cycle.shares[i] =

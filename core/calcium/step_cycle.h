@@ -15,8 +15,8 @@ struct StepCycle {
 
   int length() const { return static_cast<int>(shares.size()); }
 
-  std::vector<double> shares = {1};  ///< Each step over their mean.
-  double stretch = 1;                ///< The longest stable mean, over the plain scheme's.
+  std::vector<double> shares = {1};  ///< Each step's length, divided by the mean length.
+  double stretch = 1;                ///< The longest stable mean step, divided by the plain scheme's.
 };
 
 }  // namespace rotorlab

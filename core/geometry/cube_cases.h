@@ -12,9 +12,13 @@ inline constexpr std::array<std::array<unsigned, 4>, 6> cubeFaces = {
 
 inline constexpr std::size_t cubeCaseLength = 32;
 
-/// The triangles of marching cubes, for each of the 256 ways in which corners can be inside. Corner c
-/// is at (c & 1, c >> 1 & 1, c >> 2). A case is its number of triangle corners, and then for each
-/// of them the edge that it lies on, as 8 * inside corner + outside corner.
+/// The table of marching cubes: the triangles for each of the 256 sets of corners that can be inside the
+/// surface. Corner c is at (c & 1, c >> 1 & 1, c >> 2). Each case has `cubeCaseLength` bytes. The first is
+/// the number of triangle vertices, and each one after it is the edge that a vertex lies on, as 8 * inside
+/// corner + outside corner.
+///
+/// The table is computed here because the kernels and `core` need it, and they may not depend on VTK, which
+/// has one.
 std::vector<std::uint8_t> cubeCases();
 
 }  // namespace rotorlab

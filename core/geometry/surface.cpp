@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <set>
 
 #include "core/support/errors.h"
 
@@ -31,6 +32,39 @@ std::optional<double> heightAt(Point a, Point b, Point c, double x, double y) {
   return (weights[0] * a.z + weights[1] * b.z + weights[2] * c.z) / (weights[0] + weights[1] + weights[2]);
 }
 
+/// An edge that an odd number of faces meet.
+struct LooseEdge {
+  Place start;
+  std::size_t faces = 0;
+};
+
+bool hasSoundCorners(const Surface& surface) {
+  return std::ranges::all_of(surface.triangles, [&](const auto& triangle) {
+    return std::ranges::all_of(triangle, [&](std::size_t corner) {
+      return corner < surface.points.size() &&
+             std::isfinite(surface.points[corner].x + surface.points[corner].y + surface.points[corner].z);
+    });
+  });
+}
+
+std::vector<LooseEdge> looseEdgesOf(const Surface& surface) {
+  std::vector<std::array<Place, 2>> edges;
+  for (const auto& triangle : surface.triangles) {
+    for (std::size_t i = 0; i < 3; ++i) {
+      const Place from = placeOf(surface.points[triangle[i]]);
+      const Place to = placeOf(surface.points[triangle[(i + 1) % 3]]);
+      if (from != to) edges.push_back({std::min(from, to), std::max(from, to)});
+    }
+  }
+  std::ranges::sort(edges);
+  std::vector<LooseEdge> loose;
+  for (std::size_t first = 0, end = 0; first < edges.size(); first = end) {
+    while (end < edges.size() && edges[end] == edges[first]) ++end;
+    if ((end - first) % 2 == 1) loose.push_back({edges[first][0], end - first});
+  }
+  return loose;
+}
+
 }  // namespace
 
 void Surface::addPolygon(const std::vector<std::size_t>& corners) {
@@ -51,41 +85,57 @@ std::array<Point, 2> Surface::bounds() const {
   return {low, high};
 }
 
+void dropRepeatedFaces(Surface& surface) {
+  // Two bodies that touch have a face in common, and need both copies of it.
+  if (!hasSoundCorners(surface) || looseEdgesOf(surface).empty()) return;
+  std::set<std::array<Place, 3>> seen;
+  Surface single = surface;
+  std::erase_if(single.triangles, [&](const auto& triangle) {
+    std::array<Place, 3> corners{};
+    std::ranges::transform(triangle, corners.begin(),
+                           [&](std::size_t corner) { return placeOf(surface.points[corner]); });
+    std::ranges::sort(corners);
+    return !seen.insert(corners).second;
+  });
+  if (looseEdgesOf(single).empty()) surface = std::move(single);
+}
+
+std::vector<Point> openEdgesOf(const Surface& surface) {
+  std::vector<Point> ends;
+  for (const LooseEdge& edge : looseEdgesOf(surface))
+    ends.push_back({edge.start[0], edge.start[1], edge.start[2]});
+  return ends;
+}
+
 void requireClosed(const Surface& surface, const std::string& origin) {
   if (surface.triangles.empty())
     throw InputError(origin, "the file has no triangles. Export a closed surface.");
-  std::vector<std::array<Place, 2>> edges;
-  for (const auto& triangle : surface.triangles) {
-    if (std::ranges::max(triangle) >= surface.points.size())
-      throw InputError(origin, "a face names a point that the file does not have. Export it again.");
-    for (std::size_t i = 0; i < 3; ++i) {
-      const Place from = placeOf(surface.points[triangle[i]]);
-      const Place to = placeOf(surface.points[triangle[(i + 1) % 3]]);
-      if (!std::isfinite(from[0] + from[1] + from[2]))
-        throw InputError(origin, "a point of the surface is not a finite number. Export it again.");
-      if (from != to) edges.push_back({std::min(from, to), std::max(from, to)});
-    }
-  }
-  std::ranges::sort(edges);
-  std::vector<Place> loose;
-  for (std::size_t i = 0; i < edges.size(); ++i) {
-    if (i + 1 < edges.size() && edges[i] == edges[i + 1]) {
-      ++i;
-    } else {
-      loose.push_back(edges[i][0]);
-    }
-  }
+  if (std::ranges::any_of(surface.triangles, [&](const auto& triangle) {
+        return std::ranges::max(triangle) >= surface.points.size();
+      }))
+    throw InputError(origin, "a face names a point that the file does not have. Export it again.");
+  if (!hasSoundCorners(surface))
+    throw InputError(origin, "a point of the surface is not a finite number. Export it again.");
+  std::vector<LooseEdge> loose = looseEdgesOf(surface);
   if (loose.empty()) return;
+  const LooseEdge branch = loose[0];
+  std::erase_if(loose, [](const LooseEdge& edge) { return edge.faces > 1; });
+  if (loose.empty()) {
+    throw InputError(
+        origin, fmt::format("the surface branches: {} faces meet in the edge at ({:.5g}, {:.5g}, {:.5g}), so "
+                            "its inside is ambiguous. Remove inner walls and doubled faces in a mesh editor.",
+                            branch.faces, branch.start[0], branch.start[1], branch.start[2]));
+  }
   throw InputError(
       origin,
       fmt::format(
           "the surface is open: {} edges border a hole, the first at ({:.5g}, {:.5g}, {:.5g}). It has no "
           "inside. Fill the holes in a mesh editor; a wall needs both its inner and its outer side.",
-          loose.size(), loose[0][0], loose[0][1], loose[0][2]));
+          loose.size(), loose[0].start[0], loose[0].start[1], loose[0].start[2]));
 }
 
 std::vector<std::uint8_t> voxelsInside(const Surface& surface, const Grid& grid) {
-  // Rays go up a hair off the centres, so that they miss the edges of meshes with round coordinates.
+  // Rays go up slightly off the voxel centres, so that they miss the edges of meshes with round coordinates.
   constexpr double offsetX = 0.5 + 1.2345e-6;
   constexpr double offsetY = 0.5 + 2.7183e-6;
   const auto firstAbove = [&](double place, double offset, int count) {
@@ -105,7 +155,7 @@ std::vector<std::uint8_t> voxelsInside(const Surface& surface, const Grid& grid)
       }
     }
   }
-  // So far a voxel says whether the surface was crossed on the way from the one below.
+  // Up to here, each voxel records only whether the ray crossed the surface since the voxel below.
   const std::size_t layer = grid.nodeAt(0, 0, 1);
   for (std::size_t voxel = layer; voxel < inside.size(); ++voxel) inside[voxel] ^= inside[voxel - layer];
   std::fill(inside.end() - static_cast<std::ptrdiff_t>(layer), inside.end(), 0);

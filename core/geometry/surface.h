@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/simulation/outputs.h"
+#include "core/geometry/grid.h"
 
 namespace rotorlab {
 
@@ -14,12 +14,19 @@ struct Surface {
   std::vector<Point> points;
   std::vector<std::array<std::size_t, 3>> triangles;
 
-  /// As a fan. That covers a concave polygon wrongly, but a ray meets the excess an even number of times.
+  /// Adds the polygon as a fan of triangles. The fan of a concave polygon reaches outside it, but a ray
+  /// crosses that part an even number of times, so the test for being inside still works.
   void addPolygon(const std::vector<std::size_t>& corners);
 
   /// The lowest and the highest corner of the box round the triangles.
   std::array<Point, 2> bounds() const;
 };
+
+/// Keeps one of each set of equal triangles, if that is what it takes to close the surface.
+void dropRepeatedFaces(Surface& surface);
+
+/// An end of each edge that has an odd number of faces. Without any, the surface has an inside.
+std::vector<Point> openEdgesOf(const Surface& surface);
 
 /// Throws InputError, naming `origin`, unless there are triangles, all finite, and they leave no hole.
 void requireClosed(const Surface& surface, const std::string& origin);

@@ -129,7 +129,7 @@ std::optional<Gap> narrowestGap(const Surface& surface, const std::vector<Surfac
   for (const SurfacePiece& piece : pieces) {
     const glm::dvec3 start = vectorOf(piece.centre);
     const glm::dvec3 normal = facets[piece.triangle].normal;
-    // The margins pass over the facet itself, and a gap that is just as wide as the limit.
+    // The margins exclude the facet itself, and a gap that is exactly as wide as the limit.
     double least = HUGE_VAL;
     for (const double along : {-1.0, -0.5, 0.0, 0.5, 1.0}) {
       const auto near = facetsIn.find(cubeOf(start + along * limit * normal));

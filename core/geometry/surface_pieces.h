@@ -25,8 +25,9 @@ struct Gap {
   double width = 0;
 };
 
-/// The narrowest gap or lumen, if there is one narrower than `limit`. The pieces are no larger than that.
-/// Creases narrow to nothing, so an area of two squares of that size is passed over.
+/// The narrowest gap or lumen, if it is narrower than `limit`. No piece may be larger than `limit`. Every
+/// crease narrows to nothing, so narrow places are ignored until their area adds up to two squares of side
+/// `limit`.
 std::optional<Gap> narrowestGap(const Surface& surface, const std::vector<SurfacePiece>& pieces,
                                 double limit);
 

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <array>
 #include <glm/glm.hpp>
 
-#include "core/simulation/outputs.h"
+#include "core/geometry/grid.h"
 
 namespace rotorlab {
 

@@ -1,4 +1,5 @@
 #include "core/radiative/convergence.h"
+#include "core/simulation/overlay.h"
 
 #include <fmt/core.h>
 
@@ -8,7 +9,7 @@ namespace rotorlab {
 
 void Convergence::begin(const std::string& label) {
   constexpr int mostAttempts = 5;
-  constexpr std::size_t worthKeeping = 3;  // A slider that is being dragged leaves many shorter ones.
+  constexpr std::size_t worthKeeping = 3;  // Iterations; dragging a slider leaves many shorter attempts.
   if (!attempts_.empty() && iterations() < worthKeeping) attempts_.pop_back();
   std::erase_if(attempts_, [&](const Curve& attempt) { return attempt.label == label; });
   if (attempts_.size() == mostAttempts) attempts_.erase(attempts_.begin());
@@ -34,7 +35,7 @@ void Convergence::save(Snapshot& snapshot) const {
   std::vector<int> colours;
   for (const Curve& attempt : attempts_) {
     snapshot.put(fmt::format("attempt/{}/label", attempt.colour),
-                 std::vector(attempt.label.begin(), attempt.label.end()));
+                 std::vector<std::uint8_t>(attempt.label.begin(), attempt.label.end()), {.unit = "UTF-8"});
     snapshot.put(fmt::format("attempt/{}/changes", attempt.colour), attempt.y);
     colours.push_back(attempt.colour);
   }
@@ -44,9 +45,18 @@ void Convergence::save(Snapshot& snapshot) const {
 void Convergence::restore(const Snapshot& snapshot) {
   attempts_.clear();
   for (const int colour : snapshot.get<int>("attempts")) {
-    const std::vector<char> label = snapshot.get<char>(fmt::format("attempt/{}/label", colour));
+    const auto label = snapshot.get<std::uint8_t>(fmt::format("attempt/{}/label", colour));
     attempts_.push_back({.label = {label.begin(), label.end()}, .colour = colour});
     for (const double change : snapshot.get<double>(fmt::format("attempt/{}/changes", colour))) add(change);
+  }
+}
+
+void Convergence::upgrade(Snapshot& snapshot) {
+  const auto colours = snapshot.formatOneRecords<std::int32_t>("attempts");
+  snapshot.put("attempts", colours);
+  for (const int colour : colours) {
+    const std::string name = fmt::format("attempt/{}/label", colour);
+    snapshot.put(name, snapshot.formatOneRecords<std::uint8_t>(name), {.unit = "UTF-8"});
   }
 }
 

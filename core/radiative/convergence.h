@@ -16,6 +16,8 @@ class Convergence {
 
   void save(Snapshot& snapshot) const;
   void restore(const Snapshot& snapshot);
+  /// From checkpoint format 1.
+  static void upgrade(Snapshot& snapshot);
 
  private:
   std::vector<Curve> attempts_;

@@ -118,7 +118,8 @@ std::vector<double> operatorOnHost(const Lattice& lattice, const std::vector<dou
           influence[p - 2] -= through * rule.downwind;
           through *= rule.fading;
         }
-        // A little less than comes through, for the light that the neighbours emit in the layer before.
+        // Slightly less than the transmitted share, to allow for light that the neighbours emit in the
+        // previous layer.
         const double lost = through * (1 + through) / 2;
         influence.back() -= lost;
         couplings[escape * voxels + voxel] += ray.weight * lost;

@@ -65,8 +65,9 @@ class HostTransferSolver final : public TransferSolver {
     arrays_[stored::sourceIn(slot)] = source();
   }
 
-  Likeness compare(std::size_t slot, const std::vector<std::size_t>& earlier, double leastScale) override {
-    Likeness result{0, LinearSystem(earlier.size())};
+  CorrectionFit compare(std::size_t slot, const std::vector<std::size_t>& earlier,
+                        double leastScale) override {
+    CorrectionFit result{0, LinearSystem(earlier.size())};
     std::vector<double> differences(earlier.size());
     for (std::size_t voxel = 0; voxel < voxels_; ++voxel) {
       double scale = leastScale;
@@ -152,7 +153,7 @@ class HostTransferSolver final : public TransferSolver {
     }
   }
 
-  /// Towards the x that solves eps x + (1 - eps) (1 - Lambda*) x = residual.
+  /// Jacobi iteration for eps x + (1 - eps) (1 - Lambda*) x = residual.
   std::vector<double> jacobiSweep(const std::vector<double>& guess) {
     const std::vector<double>& weights = couplings();
     std::vector<double> next(voxels_);

@@ -23,7 +23,8 @@ Iteration::Outcome Iteration::step(TransferSolver& solver, const IterationMethod
   Outcome outcome{solver.solveFormally()};
   solver.correct(method.splitting, slot);
 
-  // Rounding in bright voxels would otherwise keep dark ones from ever passing.
+  // Put a floor under each voxel's scale, or rounding errors from bright voxels would keep dark ones from
+  // converging.
   double largest = 0;
   for (const PlaneTally& plane : outcome.tally.planes)
     largest = std::max({largest, plane.largestSource, plane.highestIntensity});
@@ -31,7 +32,7 @@ Iteration::Outcome Iteration::step(TransferSolver& solver, const IterationMethod
   const bool mixes = isNg ? steps_ > ngCycle && steps_ % ngCycle == ngCycle - 1
                           : method.acceleration == Acceleration::Anderson;
   const std::vector<std::size_t> earlier = mixes ? history_ : std::vector<std::size_t>();
-  const Likeness comparison = solver.compare(slot, earlier, 1e-6 * largest + 1e-30);
+  const CorrectionFit comparison = solver.compare(slot, earlier, 1e-6 * largest + 1e-30);
   outcome.change = comparison.change;
   outcome.hasConverged = outcome.change < method.tolerance;
   if (outcome.hasConverged) {
@@ -48,22 +49,27 @@ Iteration::Outcome Iteration::step(TransferSolver& solver, const IterationMethod
   return outcome;
 }
 
-void Iteration::save(TransferSolver& solver, Snapshot& snapshot) const {
+void Iteration::save(TransferSolver& solver, Snapshot& snapshot, const DatasetLayout& voxels) const {
   snapshot.put("history/slots", history_);
   snapshot.put("history/steps", std::vector{steps_});
   for (const std::size_t slot : history_) {
     for (const std::size_t array : {stored::correctionIn(slot), stored::sourceIn(slot)})
-      snapshot.put(fmt::format("history/{}", array), solver.read(array));
+      snapshot.put(fmt::format("history/{}", array), solver.read(array), voxels);
   }
 }
 
 void Iteration::restore(TransferSolver& solver, const Snapshot& snapshot) {
   history_ = snapshot.get<std::size_t>("history/slots");
-  steps_ = snapshot.get<std::size_t>("history/steps")[0];
+  steps_ = snapshot.get<std::size_t>("history/steps").at(0);
   for (const std::size_t slot : history_) {
     for (const std::size_t array : {stored::correctionIn(slot), stored::sourceIn(slot)})
       solver.write(array, snapshot.get<double>(fmt::format("history/{}", array)));
   }
+}
+
+void Iteration::upgrade(Snapshot& snapshot) {
+  for (const char* name : {"history/slots", "history/steps"})
+    snapshot.put(name, snapshot.formatOneRecords<std::uint64_t>(name));
 }
 
 }  // namespace rotorlab

@@ -12,22 +12,25 @@ struct IterationMethod {
   double tolerance = 1e-5;
 };
 
-/// Operator splitting with acceleration. Ng's is Anderson's with two earlier iterations, used once in four.
+/// Operator splitting with acceleration. Ng's method is done as Anderson's with two earlier iterations, on
+/// every fourth iteration.
 class Iteration {
  public:
   struct Outcome {
-    Tally tally;  ///< Of the formal solution with which it began.
+    Tally tally;  ///< From the formal solution at the start of the iteration.
     double change = 0;
     bool hasConverged = false;
   };
 
   Outcome step(TransferSolver& solver, const IterationMethod& method);
 
-  /// After any change to the problem.
+  /// Clears the history. Call it after any change to the problem.
   void forget() { *this = {}; }
 
-  void save(TransferSolver& solver, Snapshot& snapshot) const;
+  void save(TransferSolver& solver, Snapshot& snapshot, const DatasetLayout& voxels) const;
   void restore(TransferSolver& solver, const Snapshot& snapshot);
+  /// From checkpoint format 1.
+  static void upgrade(Snapshot& snapshot);
 
  private:
   std::size_t steps_ = 0;

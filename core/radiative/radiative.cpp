@@ -6,7 +6,8 @@
 #include <utility>
 
 #include "core/geometry/vectors.h"
-#include "core/simulation/place_arguments.h"
+#include "core/radiative/caveats.h"
+#include "core/simulation/record_table.h"
 
 namespace rotorlab {
 namespace {
@@ -33,15 +34,38 @@ std::string attemptLabel(const Parameters& parameters) {
              : label;
 }
 
+auto bodyTable() {
+  return recordTable("bodies", {"x", "y", "z", "radius", "optical_depth", "epsilon", "brightness"},
+                     [](auto& row) {
+                       return std::tie(row.centre.x, row.centre.y, row.centre.z, row.radius, row.thickness,
+                                       row.epsilon, row.brightness);
+                     });
+}
+
+auto iterationTable() {
+  return recordTable("progress",
+                     {"tick", "iterations", "change", "H_bottom", "H_top", "absorbed", "turnover",
+                      "has_converged", "starts_over"},
+                     [](auto& row) {
+                       return std::tie(row.tick, row.iterations, row.change, row.budget.bottom,
+                                       row.budget.top, row.budget.absorbed, row.budget.turnover,
+                                       row.hasConverged, row.startsOver);
+                     });
+}
+
+auto planeTable() {
+  return recordTable(
+      "planes", {"J", "S", "J_beam", "absorbed", "exchanged", "J_min", "J_max", "S_max"}, [](auto& row) {
+        return std::tie(row.meanIntensity, row.source, row.sunlight, row.absorbed, row.exchanged,
+                        row.lowestIntensity, row.highestIntensity, row.largestSource);
+      });
+}
+
 }  // namespace
 
 Radiative::Radiative(std::shared_ptr<const RadiativeProblem> problem, Parameters parameters,
                      std::unique_ptr<TransferSolver> solver)
     : problem_(std::move(problem)), parameters_(std::move(parameters)), solver_(std::move(solver)) {
-  if (problem_->scenery().wasTurnedOver())
-    notices_.emplace_back(
-        "The file's heights fall, so its planes are turned over: the last one is the bottom, and comes first "
-        "in the results.");
   noteChange(true);
   refreshMedium();
 }
@@ -66,26 +90,46 @@ void Radiative::update(const Parameters& parameters) {
   }
   parameters_ = parameters;
   if (changes) noteChange(startsOver);
+  if (medium_) tellCaveats();
+}
+
+void Radiative::tellCaveats() {
+  std::set<std::string> subjects;
+  for (const auto& [subject, caveat] : caveatsOf(parameters_, lattice(), *medium_)) {
+    if (!toldOf_.contains(subject)) notices_.push_back(caveat);
+    subjects.insert(subject);
+  }
+  toldOf_ = std::move(subjects);
 }
 
 void Radiative::apply(const Event& event) {
-  if (event.action == "erase") {
-    if (bodies_.empty()) return;
-    bodies_.erase(std::ranges::min_element(bodies_, {}, [&](const Body& body) {
-      return glm::distance(vectorOf(body.centre), vectorOf(placeIn(event)));
-    }));
-  } else if (event.action != "restart") {
-    bodies_.push_back({placeIn(event), event.number("radius"), event.number("thickness"),
-                       event.numberOr("epsilon", 1), event.numberOr("brightness", -1)});
+  std::visit([this](const auto& action) { perform(action); }, event.as<radiative_action::Any>());
+}
+
+void Radiative::perform(const Body& body) {
+  if (std::string caveat = caveatOf(body, lattice()); !caveat.empty()) notices_.push_back(std::move(caveat));
+  bodies_.push_back(body);
+  noteChange(false);
+}
+
+void Radiative::perform(const radiative_action::Erase& erase) {
+  if (bodies_.empty()) {
+    notices_.emplace_back("There is no lamp or cloud to erase.");
+    return;
   }
-  noteChange(event.action == "restart");
+  bodies_.erase(std::ranges::min_element(bodies_, {}, [&](const Body& body) {
+    return glm::distance(vectorOf(body.centre), vectorOf(erase.place));
+  }));
+  noteChange(false);
 }
 
 void Radiative::refreshMedium() {
   if (medium_) return;
-  const auto medium = std::make_shared<const Medium>(problem_->scenery().mediumOf(parameters_, bodies_));
+  const auto medium =
+      std::make_shared<const Medium>(problem_->mediumBuilder().mediumOf(parameters_, bodies_));
   solver_->setMedium(medium, parameters_.text("solver.formal") == "planes" ? Tracing::Planes : Tracing::Rays);
   medium_ = medium;
+  tellCaveats();
 
   const std::size_t columns = lattice().planeSize();
   const double share = 1 / static_cast<double>(columns);
@@ -128,7 +172,7 @@ void Radiative::iterate() {
   const Iteration::Outcome outcome = iteration_.step(*solver_, methodOf(parameters_));
   updates_ += static_cast<double>(lattice().grid.nodeCount() * problem_->rays().size());
   progress_.iterations += 1;
-  progress_.change = outcome.change;
+  const double changeBefore = std::exchange(progress_.change, outcome.change);
   progress_.budget = budgetOf(outcome.tally);
   if (!std::isfinite(outcome.change) || !std::isfinite(progress_.budget.imbalance())) {
     throw RunError(
@@ -140,6 +184,11 @@ void Radiative::iterate() {
   planes_ = outcome.tally.planes;
   convergence_.add(outcome.change);
   progress_.hasConverged = outcome.hasConverged;
+  if (outcome.hasConverged && convergence_.iterations() > 1 &&
+      parameters_.text("solver.acceleration") == "none") {
+    if (std::string caveat = caveatOnSlowIteration(changeBefore, outcome.change); !caveat.empty())
+      notices_.push_back(std::move(caveat));
+  }
   if (!outcome.hasConverged || progress_.budget.errorShare() <= tolerableError) return;
   notices_.push_back(fmt::format(
       "The energy budget is off by {:.0f} %, so a surface is probably unresolved: light enters cells that "
@@ -158,7 +207,8 @@ Radiative::Budget Radiative::budgetOf(const Tally& tally) const {
     budget.absorbed += lattice().thicknessOf(plane) * sums.absorbed;
     exchanged += lattice().thicknessOf(plane) * sums.exchanged;
   }
-  // Near equilibrium nothing flows, and rounding must not pass for an error.
+  // Near equilibrium no energy flows, so a floor keeps rounding from being reported as a large relative
+  // error.
   const double noise = 1e-3 * std::min(tally.planes.front().meanIntensity, tally.planes.back().meanIntensity);
   budget.turnover =
       std::max({std::abs(budget.bottom), std::abs(budget.top), std::abs(beamAbove), exchanged, noise});
@@ -169,8 +219,8 @@ double Radiative::lowestIntensity() const {
   return std::ranges::min(planes_, {}, &PlaneTally::lowestIntensity).lowestIntensity;
 }
 
-std::optional<std::string> Radiative::shortfall() const {
-  if (progress_.hasConverged) return std::nullopt;
+std::string Radiative::shortfall() const {
+  if (progress_.hasConverged) return {};
   return fmt::format(
       "The run did not converge in {} iterations: the last changed S by {:.2g}, and the tolerance is {:g}. "
       "Raise --until, or use the "
@@ -181,26 +231,53 @@ std::optional<std::string> Radiative::shortfall() const {
 Snapshot Radiative::save() {
   refreshMedium();
   Snapshot snapshot;
-  snapshot.put("state/S", solver_->read(stored::source));
-  snapshot.put("state/J", solver_->read(stored::meanIntensity));
-  snapshot.put("bodies", bodies_);
-  snapshot.put("progress", std::vector{progress_});
-  snapshot.put("planes", planes_);
-  iteration_.save(*solver_, snapshot);
+  const Grid& grid = lattice().grid;
+  const DatasetLayout voxels{.unit = "the unit of B",
+                             .shape = {static_cast<std::size_t>(grid.nz), static_cast<std::size_t>(grid.ny),
+                                       static_cast<std::size_t>(grid.nx)}};
+  snapshot.put("state/S", solver_->read(stored::source), voxels);
+  snapshot.put("state/J", solver_->read(stored::meanIntensity), voxels);
+  bodyTable().put(snapshot, bodies_);
+  iterationTable().put(snapshot, std::vector{progress_});
+  planeTable().put(snapshot, planes_);
+  iteration_.save(*solver_, snapshot, voxels);
   convergence_.save(snapshot);
   return snapshot;
 }
 
 void Radiative::restore(const Snapshot& snapshot) {
-  bodies_ = snapshot.get<Body>("bodies");
-  progress_ = snapshot.get<Progress>("progress")[0];
+  bodies_ = bodyTable().get<Body>(snapshot);
+  progress_ = iterationTable().get<Progress>(snapshot).at(0);
   medium_.reset();
   refreshMedium();
-  planes_ = snapshot.get<PlaneTally>("planes");
+  planes_ = planeTable().get<PlaneTally>(snapshot);
   solver_->write(stored::source, snapshot.get<double>("state/S"));
   solver_->write(stored::meanIntensity, snapshot.get<double>("state/J"));
   iteration_.restore(*solver_, snapshot);
   convergence_.restore(snapshot);
+}
+
+Snapshot Radiative::upgraded(Snapshot formatOne) {
+  struct OldBudget {
+    double bottom;
+    double top;
+    double absorbed;
+    double turnover;
+  };
+  struct OldProgress {
+    std::int64_t tick;
+    double iterations;
+    double change;
+    OldBudget budget;
+    std::uint8_t hasConverged;
+    std::uint8_t startsOver;
+  };
+  iterationTable().upgrade<OldProgress>(formatOne);
+  bodyTable().upgradeNumbers(formatOne);
+  planeTable().upgradeNumbers(formatOne);
+  Iteration::upgrade(formatOne);
+  Convergence::upgrade(formatOne);
+  return formatOne;
 }
 
 std::vector<std::string> Radiative::takeNotices() {

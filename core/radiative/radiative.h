@@ -1,7 +1,10 @@
 #pragma once
 
+#include <set>
+
 #include "core/radiative/convergence.h"
 #include "core/radiative/iteration.h"
+#include "core/radiative/radiative_actions.h"
 #include "core/radiative/radiative_problem.h"
 
 namespace rotorlab {
@@ -19,17 +22,14 @@ class Radiative final : public Simulation {
   Snapshot save() override;
   void restore(const Snapshot& snapshot) override;
   bool hasSettled() const override { return progress_.hasConverged; }
-  std::optional<std::string> shortfall() const override;
+
   std::vector<std::string> takeNotices() override;
 
-  // These are in radiative_outputs.cpp.
-  std::shared_ptr<const Field> field(std::size_t index) override;
-  Overlay overlay() const override;
-  void adjustRange(std::size_t index, FieldInfo& info) const override;
-  std::shared_ptr<const Solid> solid() override;
-  Plot plot(std::size_t index) override;
-  std::vector<DataTable> tables() override;
-  std::optional<Cubes> cubes() override;
+  /// See Problem::upgradeSnapshot.
+  static Snapshot upgraded(Snapshot formatOne);
+
+  // These two are in radiative_outputs.cpp.
+  OutputData output(const OutputSpec& spec, std::size_t index) override;
   Statistics statistics() const override;
 
  private:
@@ -38,7 +38,7 @@ class Radiative final : public Simulation {
     double bottom = 0;
     double top = 0;
     double absorbed = 0;
-    double turnover = 0;  ///< The largest flow of energy, against which the imbalance counts.
+    double turnover = 0;  ///< The largest flow of energy; the imbalance is relative to it.
 
     double imbalance() const { return bottom - top - absorbed; }
     double errorShare() const { return turnover > 0 ? std::abs(imbalance()) / turnover : 0; }
@@ -50,7 +50,7 @@ class Radiative final : public Simulation {
     double change = HUGE_VAL;
     Budget budget;
     bool hasConverged = false;
-    bool startsOver = true;  ///< The source function is to be B.
+    bool startsOver = true;  ///< The next iteration starts from S = B.
   };
 
   /// What the outputs need to know of a plane of the medium.
@@ -59,12 +59,25 @@ class Radiative final : public Simulation {
     double thermal = 0;
   };
 
-  const Lattice& lattice() const { return problem_->scenery().lattice(); }
+  const Lattice& lattice() const { return problem_->mediumBuilder().lattice(); }
+  void perform(const Body& body);
+  void perform(const radiative_action::Erase& erase);
+  void perform(radiative_action::Restart /*restart*/) { noteChange(true); }
   void noteChange(bool startsOver);
   void refreshMedium();
   void iterate();
   Budget budgetOf(const Tally& tally) const;
   double lowestIntensity() const;
+  std::string shortfall() const;
+  void tellCaveats();
+
+  // These are in radiative_outputs.cpp.
+  FieldInfo withPresentRange(Shown shown, FieldInfo info) const;
+  Overlay overlay() const;
+  std::shared_ptr<const Solid> solid();
+  Plot plot(std::size_t index);
+  std::vector<DataTable> tables();
+  std::optional<Cubes> cubes();
   std::vector<double> opticalDepths() const;
   Plot profile() const;
   Raster image();
@@ -83,6 +96,7 @@ class Radiative final : public Simulation {
   std::shared_ptr<const Solid> solid_;
   double updates_ = 0;
   std::vector<std::string> notices_;
+  std::set<std::string> toldOf_;  ///< The subjects of the caveats that hold, and have been told.
 };
 
 }  // namespace rotorlab

@@ -28,16 +28,23 @@ void fitRange(FieldInfo& info, double lowest, double highest, double depth) {
 
 }  // namespace
 
-std::shared_ptr<const Field> Radiative::field(std::size_t index) {
+OutputData Radiative::output(const OutputSpec& spec, std::size_t index) {
   refreshMedium();
-  return solver_->field(static_cast<Shown>(index));
+  return makeOutput(
+      spec,
+      [&](const GridOutput& grid) {
+        const auto shown = static_cast<Shown>(index);
+        return GridField{{solver_->field(shown), withPresentRange(shown, grid.fields.at(index)), overlay()},
+                         solid()};
+      },
+      [&](const PlotOutput&) { return plot(index); }, [&](const TablesOutput&) { return tables(); },
+      [&](const ArraysOutput&) { return cubes(); });
 }
 
-void Radiative::adjustRange(std::size_t index, FieldInfo& info) const {
-  const auto shown = static_cast<Shown>(index);
+FieldInfo Radiative::withPresentRange(Shown shown, FieldInfo info) const {
   if (shown == Shown::Extinction) {
     fitRange(info, extinctionRange_[0], extinctionRange_[1], 1e-13);
-    return;
+    return info;
   }
   double lowest = HUGE_VAL;
   double highest = 0;
@@ -49,6 +56,7 @@ void Radiative::adjustRange(std::size_t index, FieldInfo& info) const {
         highest, (shown == Shown::Source ? planes_[k].largestSource : planes_[k].highestIntensity) / unit);
   }
   fitRange(info, lowest, highest, 1e-4);
+  return info;
 }
 
 Overlay Radiative::overlay() const {
@@ -56,7 +64,7 @@ Overlay Radiative::overlay() const {
   if (progress_.hasConverged) {
     overlay.caption = fmt::format("converged in {}", convergence_.iterations());
   } else if (convergence_.iterations() > 0) {
-    overlay.caption = fmt::format("S changed by {:.2g} %", 100 * progress_.change);
+    overlay.caption = fmt::format("S changed by {:.3g} %", 100 * progress_.change);
   }
   for (const Body& body : bodies_)
     overlay.markers.push_back({Marker::Shape::Ring, body.centre, body.radius, body.isLamp() ? 0 : 1});
@@ -72,19 +80,19 @@ std::shared_ptr<const Solid> Radiative::solid() {
       Solid{.materials = std::vector(grid.nodeCount(), Solid::Material::Plain),
             .valueIndices = std::make_shared<std::vector<std::int32_t>>(std::move(indices)),
             .radius = glm::length(vectorOf(grid.farCorner())) / 2,
-            .girth = std::hypot(grid.farCorner().x, grid.farCorner().y) / 2,
+            .cylinderRadius = std::hypot(grid.farCorner().x, grid.farCorner().y) / 2,
             .hasOwnOutline = false});
   return solid_;
 }
 
-/// For each plane: the slab's own label, or else the mean optical depth below the top.
+/// For each plane, a slab's standard optical depth, or otherwise the mean optical depth below the top.
 std::vector<double> Radiative::opticalDepths() const {
   std::vector<double> depths(layers_.size());
   for (std::size_t k = depths.size() - 1; k-- > 0;)
     depths[k] = depths[k + 1] + (lattice().heights[k + 1] - lattice().heights[k]) *
                                     (layers_[k].extinction + layers_[k + 1].extinction) / 2;
-  for (std::size_t k = 0; problem_->scenery().isSlab() && k < depths.size(); ++k)
-    depths[k] = problem_->scenery().standardDepth(parameters_, static_cast<int>(k));
+  for (std::size_t k = 0; problem_->mediumBuilder().isSlab() && k < depths.size(); ++k)
+    depths[k] = problem_->mediumBuilder().standardDepth(parameters_, static_cast<int>(k));
   return depths;
 }
 
@@ -97,7 +105,7 @@ Plot Radiative::profile() const {
     plot.curves[0].y.push_back(plane.meanIntensity);
     plot.curves[1].y.push_back(plane.source);
   }
-  if (!bodies_.empty() || !problem_->scenery().hasExactAnswer(parameters_)) return plot;
+  if (!bodies_.empty() || !problem_->mediumBuilder().hasExactAnswer(parameters_)) return plot;
   const ExactSlab exact(parameters_.number("medium.epsilon"));
   plot.curves.push_back({"Exact J", depths, {}, neutralColour, true});
   for (const double depth : depths)
@@ -106,7 +114,7 @@ Plot Radiative::profile() const {
 }
 
 Raster Radiative::image() {
-  constexpr double grazing = 1;  // A level ray would never leave.
+  constexpr double grazing = 1;  // Degrees; a horizontal ray would never leave the medium.
   const Grid& grid = lattice().grid;
   const double below = parameters_.number("image.zenith") - 90;
   const double zenith = 90 + std::copysign(std::max(std::abs(below), grazing), below);
@@ -123,7 +131,6 @@ Raster Radiative::image() {
 }
 
 Plot Radiative::plot(std::size_t index) {
-  refreshMedium();
   if (index == 0) return convergence_.plot(parameters_.number("solver.tolerance"));
   if (index == 1) return profile();
   return {
@@ -131,20 +138,32 @@ Plot Radiative::plot(std::size_t index) {
 }
 
 std::vector<DataTable> Radiative::tables() {
-  refreshMedium();
   const std::vector<double> depths = opticalDepths();
   DataTable profile{"profile", {{"tau_std"}, {"J_over_B"}, {"S_over_B"}, {"z"}, {"J"}, {"S"}}, Series(6)};
+  // Scripts may count on z being the second column in a medium that does not emit. Its ratios come last.
+  const bool emits = std::ranges::any_of(layers_, [](const auto& layer) { return layer.thermal > 0; });
+  const auto arrange = [&](auto& cells) {
+    if (!emits) std::rotate(cells.begin() + 1, cells.begin() + 3, cells.end());
+  };
+  arrange(profile.columns);
   for (std::size_t k = depths.size(); k-- > 0;) {
     const double thermal = layers_[k].thermal > 0 ? layers_[k].thermal : std::nan("");
     const PlaneTally& plane = planes_[k];
-    profile.rows.addRow({depths[k], plane.meanIntensity / thermal, plane.source / thermal,
-                         lattice().heights[k], plane.meanIntensity, plane.source});
+    std::vector row = {depths[k],
+                       plane.meanIntensity / thermal,
+                       plane.source / thermal,
+                       lattice().heights[k],
+                       plane.meanIntensity,
+                       plane.source};
+    arrange(row);
+    profile.rows.addRow(row);
   }
   DataTable emergent{"emergent", {{"x"}, {"y"}, {"intensity"}}, Series(3)};
   const std::vector<float> values = image().values;
   for (std::size_t column = 0; column < values.size(); ++column) {
     const NodeIndex at = lattice().grid.indexOf(column);
-    emergent.rows.addRow({at.x * lattice().dx, at.y * lattice().dy, values[column]});
+    const Point place = problem_->mediumBuilder().placement().toFile(lattice().grid.positionOf(at));
+    emergent.rows.addRow({place.x, place.y, values[column]});
   }
   return {profile, emergent};
 }
@@ -152,13 +171,15 @@ std::vector<DataTable> Radiative::tables() {
 std::optional<Cubes> Radiative::cubes() {
   const std::string format = parameters_.text("output.format");
   if (format == "none") return std::nullopt;
-  refreshMedium();
   const Grid& grid = lattice().grid;
+  const Placement& placement = problem_->mediumBuilder().placement();
   Cubes result{.spacing = {lattice().dx, lattice().dy,
                            (lattice().heights.back() - lattice().heights.front()) / (grid.nz - 1)},
                .heights = lattice().heights,
                .extension = "." + format,
-               .needsDoubles = parameters_.text("solver.precision") == "double"};
+               .needsDoubles = parameters_.text("solver.precision") == "double",
+               .placement = {placement.origin, placement.axes},
+               .lengthUnit = problem_->mediumBuilder().lengthUnit()};
   const auto add = [&](std::string name, std::vector<double> values) {
     result.arrays.push_back({std::move(name), {grid.nx, grid.ny, grid.nz}, std::move(values)});
   };
@@ -167,11 +188,13 @@ std::optional<Cubes> Radiative::cubes() {
   const std::vector<double> beam = solver_->moment(3);
   for (int axis = 0; axis < 3; ++axis) {
     std::vector<double> flux = solver_->moment(axis);
+    const double sense = vectorOf(placement.alongAxes({1, 1, 1}))[axis];
     for (std::size_t voxel = 0; voxel < flux.size(); ++voxel)
-      flux[voxel] += vectorOf(medium_->sunDirection)[axis] * beam[voxel];
+      flux[voxel] = sense * (flux[voxel] + vectorOf(medium_->sunDirection)[axis] * beam[voxel]);
     add(fmt::format("H{}", static_cast<char>('x' + axis)), std::move(flux));
   }
   add("extinction", medium_->extinction);
+  if (!result.lengthUnit.empty()) result.arrays.back().unit = result.lengthUnit + "-1";
   add("epsilon", medium_->epsilon);
   add("B", medium_->thermal);
   return result;
@@ -183,6 +206,7 @@ Statistics Radiative::statistics() const {
                               problem_->rays().size(), result.method);
   result.nodes = lattice().grid.nodeCount();
   result.updates = updates_;
+  result.shortfall = shortfall();
   const Budget& budget = progress_.budget;
   result.results = {{"iterations", progress_.iterations}, {"change", progress_.change},
                     {"S_top", planes_.back().source},     {"J_min", lowestIntensity()},

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "core/radiative/radiative.h"
-#include "core/simulation/place_arguments.h"
 #include "core/simulation/solver_parameters.h"
 #include "core/support/text.h"
 
@@ -35,41 +34,28 @@ void declareIteration(ParameterReader& reader) {
   declareDoublePrecision(reader);
 }
 
-std::vector<ActionSpec> bodyActions(const Grid& grid) {
-  const double side = std::max({grid.nx, grid.ny, grid.nz}) * grid.spacing;
-  const auto placed = [&](double share, std::initializer_list<ParameterSpec> more) {
-    std::vector<ParameterSpec> arguments = placeArguments(grid);
-    const double least = truncateToDigits(2 * grid.spacing, 1);
-    arguments.push_back(
-        withSlider({"radius", "Radius", grid.unit, std::max(least, truncateToDigits(share * side, 2)),
-                    1e-3 * side, 10 * side, "A body should be several voxels wide."},
-                   least, std::max(2 * least, truncateToDigits(0.3 * side, 1))));
-    arguments.insert(arguments.end(), more);
-    return arguments;
-  };
-  const auto thickness = [](double initial) {
-    return ParameterSpec{"thickness", "Optical depth", "", initial, 0, 1e10, "Through its middle."};
-  };
-  return {{"lamp", "Places a hot ball.",
-           placed(0.1, {withSlider({"brightness", "B", "", 10.0, 0, 1e30, "Its thermal source."}, 1, 100),
-                        thickness(2)})},
-          {"cloud", "Places a Gaussian cloud.",
-           placed(0.12, {withSlider(thickness(6), 0.5, 20),
-                         {"epsilon", "Epsilon", "", 0.01, 0, 1, "The share that it absorbs."}})},
-          {"erase", "Removes the lamp or cloud nearest to a point.", placeArguments(grid)},
-          {"restart", "Starts the iteration again from S = B."}};
-}
-
-Description describeRadiative(const Grid& grid) {
+Description describeRadiative(const Grid& grid, const Placement& placement) {
   const std::string budget = "Energy (H)";
   const auto field = [](const char* key, const char* label) {
     return FieldInfo{.key = key, .label = label, .minimum = 0.01, .isLogarithmic = true};
   };
   return {
       .clock = {"iterations", 1, 10, "Iteration"},
-      .grid = grid,
-      .fields = {field("J", "Mean intensity J"), field("S", "Source function S"), field("J_over_B", "J / B"),
-                 field("extinction", "Extinction")},
+      .outputs =
+          {GridOutput{grid,
+                      {field("J", "Mean intensity J"), field("S", "Source function S"),
+                       field("J_over_B", "J / B"), field("extinction", "Extinction")},
+                      false,
+                      placement},
+           PlotOutput{
+               "Convergence",
+               "The largest relative change of S in each iteration. Earlier runs stay for comparison."},
+           PlotOutput{"Profile", "J and S, averaged over each plane."},
+           PlotOutput{
+               "Image",
+               "The intensity that leaves the medium towards the observer, whose direction is under Results.",
+               PlotOutput::Form::Raster},
+           TablesOutput(), ArraysOutput()},
       .columns = {{"iteration", "Iteration"},
                   {"change"},
                   {"H_bottom", "Up, bottom", budget, 0},
@@ -77,7 +63,7 @@ Description describeRadiative(const Grid& grid) {
                   {"absorbed", "Absorbed", budget, 2},
                   {"imbalance", "Error", budget, 6},
                   {"J_min"}},
-      .actions = bodyActions(grid),
+      .actions = radiativeActions(grid),
       .tools = {{"lamp", "Lamp", "Click a slice to place a lamp.", "1"},
                 {"cloud", "Cloud", "Click a slice to place a cloud.", "2"},
                 {"erase", "Erase", "Click to remove the nearest lamp or cloud.", "3"}},
@@ -86,21 +72,19 @@ Description describeRadiative(const Grid& grid) {
                     "Iterates again from S = B, and keeps the curve so far for comparison.",
                     "S",
                     {{.action = "restart"}}}},
-      .plots =
-          {{"Convergence",
-            "The largest relative change of S in each iteration. Earlier runs stay for comparison."},
-           {"Profile", "J and S, averaged over each plane."},
-           {"Image",
-            "The intensity that leaves the medium towards the observer, whose direction is under Results.",
-            PlotSpec::Form::Raster}},
-      .view =
-          {{"look", {"inside"}}, {"slices", {"xyz"}}, {"speed", {0.5}}, {"pitch", {24.0}}, {"yaw", {-32.0}}},
-      .chartSpan = 30,
-      .settles = true,
-      .equations =
-          "n·∇I = χ (S − I)\nS = (1 − ε) J + ε B\nI is the intensity in the direction n, J its mean over all "
-          "directions, χ the extinction, and ε the share of it that absorbs.",
-      .paper = "Hauschildt and Baron, A 3D radiative transfer framework: XIII. OpenCL implementation."};
+      .presentation =
+          {.view = {{"look", {"inside"}},
+                    {"slices", {"xyz"}},
+                    {"speed", {0.5}},
+                    {"pitch", {24.0}},
+                    {"yaw", {-32.0}}},
+           .chartSpan = 30,
+
+           .equations = "n·∇I = χ (S − I)\nS = (1 − ε) J + ε B\nI is the intensity in the direction n, J its "
+                        "mean over all "
+                        "directions, χ the extinction, and ε the share of it that absorbs.",
+           .paper = "Hauschildt and Baron, A 3D radiative transfer framework: XIII. OpenCL implementation."},
+      .settles = true};
 }
 
 Scenario scenarioForCubes(const std::filesystem::path& file) {
@@ -115,12 +99,14 @@ Scenario scenarioForCubes(const std::filesystem::path& file) {
 
 }  // namespace
 
-RadiativeProblem::RadiativeProblem(ParameterReader& reader, Scenario& scenario, CubeReader readCubes) {
+RadiativeProblem::RadiativeProblem(ParameterReader& reader, Scenario& scenario, CubeReader readCubes,
+                                   DeviceStarter<RadiativeProblem> startOnDevice)
+    : startOnDevice_(startOnDevice) {
   declareIteration(reader);
-  scenery_ = std::make_unique<Scenery>(reader, scenario, readCubes);
+  mediumBuilder_ = std::make_unique<MediumBuilder>(reader, scenario, readCubes);
   declareResults(reader);
   declareRays(reader);
-  description_ = describeRadiative(scenery_->lattice().grid);
+  description_ = describeRadiative(mediumBuilder_->lattice().grid, mediumBuilder_->placement());
 }
 
 void RadiativeProblem::declareRays(ParameterReader& reader) {
@@ -139,7 +125,7 @@ void RadiativeProblem::declareRays(ParameterReader& reader) {
       count("rays.polar", "Slants", 4,
             "Gauss nodes in each hemisphere. There are twice slants times bearings directions.");
   rays_ = raySet(polar, count("rays.azimuths", "Bearings", 8, "A multiple of 4 treats x and y alike."));
-  const double crossing = longestCrossing(scenery_->lattice(), rays_[0].direction);
+  const double crossing = longestCrossing(mediumBuilder_->lattice(), rays_[0].direction);
   if (crossing <= mostCells) return;
   throw InputError(reader.originOf("medium.shape"),
                    fmt::format("the shallowest ray would cross {:.0f} cells sideways in one layer. "
@@ -154,7 +140,7 @@ void RadiativeProblem::declareResults(ParameterReader& reader) const {
                             0, 180));
   reader.declare(withSlider(
       {"image.azimuth", "Observer's bearing", "°", 270.0, -360, 360, "Anticlockwise from x."}, 0, 360));
-  const std::string given = scenery_->extension();
+  const std::string given = mediumBuilder_->extension();
   const char* unlessFits = given.starts_with(".h") ? "h5" : "vti";
   reader.declare({.key = "output.format",
                   .label = "Cubes as",
@@ -164,8 +150,10 @@ void RadiativeProblem::declareResults(ParameterReader& reader) const {
                   .choices = {"vti", "fits", "h5", "none"}});
 }
 
-std::unique_ptr<Simulation> RadiativeProblem::startOnHost(const Parameters& parameters) const {
-  return start(parameters, makeHostTransferSolver(scenery_->lattice(), rays_));
+std::unique_ptr<Simulation> RadiativeProblem::startOn(const std::shared_ptr<Device>& device,
+                                                      const Parameters& parameters) const {
+  if (device) return startOnDevice_(*this, parameters, device);
+  return start(parameters, makeHostTransferSolver(mediumBuilder_->lattice(), rays_));
 }
 
 std::unique_ptr<Simulation> RadiativeProblem::start(const Parameters& parameters,
@@ -173,11 +161,15 @@ std::unique_ptr<Simulation> RadiativeProblem::start(const Parameters& parameters
   return std::make_unique<Radiative>(shared_from_this(), parameters, std::move(solver));
 }
 
-SimulationKind radiativeKind(CubeReader readCubes) {
+Snapshot RadiativeProblem::upgradeSnapshot(Snapshot formatOne) const {
+  return Radiative::upgraded(std::move(formatOne));
+}
+
+SimulationKind radiativeKind(CubeReader readCubes, DeviceStarter<RadiativeProblem> startOnDevice) {
   return {.name = "radiative",
           .define =
-              [readCubes](ParameterReader& reader, Scenario& scenario) {
-                return std::make_shared<RadiativeProblem>(reader, scenario, readCubes);
+              [readCubes, startOnDevice](ParameterReader& reader, Scenario& scenario) {
+                return std::make_shared<RadiativeProblem>(reader, scenario, readCubes, startOnDevice);
               },
           .dependsOn =
               [](const std::string& key, const std::string& changed) {

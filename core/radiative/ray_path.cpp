@@ -31,7 +31,7 @@ glm::dvec2 slantOf(const Lattice& lattice, Point direction) {
   return {direction.x / direction.z / lattice.dx, direction.y / direction.z / lattice.dy};
 }
 
-/// How many cells a ray crosses in a layer, along the axis on which they are most.
+/// How many cells a ray crosses in a layer, along x or y, whichever is more.
 double crossingOf(glm::dvec2 slant, double depth) {
   return std::max({1.0, std::abs(slant.x * depth), std::abs(slant.y * depth)});
 }
@@ -71,7 +71,7 @@ class PathMaker {
     return point;
   }
 
-  /// The odd half keeps rounding from deciding a tie differently for opposite rays.
+  /// The offset is not exactly a half, so that rounding breaks ties in the same way for opposite rays.
   glm::dvec2 nearestColumn(double rise) const {
     return glm::floor(slant_ * (lattice_->heightOf(plane_) - lattice_->heightOf(0) + rise) + 0.5000123);
   }

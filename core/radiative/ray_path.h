@@ -2,7 +2,7 @@
 
 #include "core/radiative/medium.h"
 
-// The way of a ray through the layer before a voxel. It is the same for every voxel of a plane.
+// The path of a ray through the layer upwind of a voxel. It is the same for every voxel of a plane.
 namespace rotorlab {
 
 enum class Tracing : std::uint8_t {
@@ -29,7 +29,7 @@ using RayPath = std::vector<PathPoint>;
 
 inline constexpr std::size_t voxelOnPath = 1;
 
-/// The plane is not the one at which the ray enters.
+/// `plane` must not be the one at which the ray enters the medium.
 RayPath pathTo(const Lattice& lattice, Point direction, int plane, Tracing tracing);
 
 /// The whole cells by which a full characteristic has moved in x and y since the bottom.

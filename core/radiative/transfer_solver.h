@@ -9,7 +9,7 @@
 
 namespace rotorlab {
 
-/// What stands for Lambda when a correction is solved for.
+/// Which approximation of Lambda is used to solve for a correction.
 enum class Splitting : std::uint8_t { Nothing, Diagonal, Neighbours };
 
 /// A fixed count makes each iteration the same linear map, as acceleration assumes.
@@ -39,13 +39,13 @@ enum class Shown : std::uint8_t { MeanIntensity, Source, OverThermal, Extinction
 /// to which it converges.
 inline constexpr double thickCell = 10;
 
-/// Means over one plane, but for the last three.
+/// Means over one plane, except for the last three members, which are extremes.
 struct PlaneTally {
   double meanIntensity = 0;
   double source = 0;
   double sunlight = 0;   ///< The direct beam's part of the mean intensity.
-  double absorbed = 0;   ///< Less what is emitted, per unit of height.
-  double exchanged = 0;  ///< The same without its sign.
+  double absorbed = 0;   ///< Absorption minus emission, per unit of height.
+  double exchanged = 0;  ///< The mean of its absolute value.
   double lowestIntensity = HUGE_VAL;
   double highestIntensity = -HUGE_VAL;
   double largestSource = 0;
@@ -56,7 +56,7 @@ struct Tally {
   std::array<double, 2> diffuseFlux{};  ///< Upwards, through the bottom and the top.
 };
 
-struct Likeness {
+struct CorrectionFit {
   double change = 0;    ///< The largest correction, over the largest source function round its voxel.
   LinearSystem system;  ///< The normal equations of the best mixture.
 };
@@ -76,8 +76,10 @@ class TransferSolver {
   /// Corrects the source function after a formal solution, and keeps the result in a slot.
   virtual void correct(Splitting splitting, std::size_t slot) = 0;
 
-  /// A voxel's scale is at least `leastScale`.
-  virtual Likeness compare(std::size_t slot, const std::vector<std::size_t>& earlier, double leastScale) = 0;
+  /// Measures a slot's correction, and fits it with those of earlier slots. Each voxel's correction is
+  /// divided by a scale of at least `leastScale`.
+  virtual CorrectionFit compare(std::size_t slot, const std::vector<std::size_t>& earlier,
+                                double leastScale) = 0;
 
   /// Moves the source function towards those of earlier slots, by so much of the way to each.
   virtual void mix(const std::vector<std::size_t>& earlier, const std::vector<double>& shares) = 0;

@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 
+#include "core/geometry/vectors.h"
+#include "core/radiative/length_units.h"
 #include "core/simulation/linked_files.h"
 #include "core/support/text.h"
 
@@ -18,7 +21,8 @@ struct Role {
   std::string rule;
 };
 
-/// The array with one of the role's names; in a file that has the role alone, also its only array.
+/// The array that has one of the role's names. If the file was given for this role alone, its only array will
+/// do.
 const Cube* cubeFor(const Cubes& cubes, const Role& role, bool isRequired, const std::string& file) {
   for (const std::string& name : role.names) {
     const auto found = std::ranges::find(cubes.arrays, lowerCase(name),
@@ -55,6 +59,46 @@ std::vector<double> checkedValues(const Cube& cube, const Role& role, const Cube
                                cube.name, *bad, at.x, at.y, at.z, role.rule));
 }
 
+/// The steps from voxel to voxel along the file's x, y and z, with their signs.
+Point stepsOf(const Cubes& cubes, const std::string& file) {
+  const auto& [x, y, z] = cubes.placement.axes;
+  if (std::min({std::abs(x.x), std::abs(y.y), std::abs(z.z)}) < 1 - 1e-6)
+    throw InputError(file,
+                     "its Direction turns the axes. Resample it onto the axes x, y and z, with z upwards.");
+  return cubes.placement.alongAxes(cubes.spacing);
+}
+
+/// The factor that brings the extinction to the reciprocal of the unit of the axes.
+double unitFactorOf(const Cube& extinction, const std::string& lengthUnit, const std::string& file,
+                    std::vector<std::string>& notices) {
+  const std::string unit(trim(extinction.unit));
+  const std::string length = lengthInReciprocal(unit);
+  if (isPerMass(unit)) {
+    throw InputError(file, fmt::format("the array '{}' is in '{}', and extinction is per length, as in 1/cm. "
+                                       "Multiply an opacity per mass by the density.",
+                                       extinction.name, unit));
+  }
+  if (length.empty() && !unit.empty()) {
+    notices.push_back(fmt::format(
+        "The extinction's unit, '{}', is not known, so it is taken as per unit of the file's spacing.",
+        unit));
+    return 1;
+  }
+  if (length == lengthUnit) return 1;
+  if (length.empty() || lengthUnit.empty()) {
+    notices.push_back(fmt::format(
+        "The file gives no unit for {}, so lengths are taken in {} and the extinction per {}.",
+        length.empty() ? "the extinction" : "its axes", length + lengthUnit, length + lengthUnit));
+    return 1;
+  }
+  const std::optional<double> own = metresIn(length);
+  const std::optional<double> axes = metresIn(lengthUnit);
+  if (own && axes) return *axes / *own;
+  throw InputError(file, fmt::format("its axes are in '{}' and its extinction in '{}', which cannot be "
+                                     "converted. Give both in one unit of length.",
+                                     lengthUnit, unit));
+}
+
 Lattice latticeOf(const Cubes& cubes, const Cube& extinction, const std::string& file) {
   const NodeIndex size = extinction.size;
   if (size.z < 3)
@@ -65,7 +109,7 @@ Lattice latticeOf(const Cubes& cubes, const Cube& extinction, const std::string&
                   std::abs(cubes.spacing.y),
                   cubes.heights};
   for (int plane = 0; cubes.heights.empty() && plane < size.z; ++plane)
-    lattice.heights.push_back(plane * cubes.spacing.z);
+    lattice.heights.push_back(cubes.placement.origin.z + plane * stepsOf(cubes, file).z);
   if (!std::isnormal(lattice.dx) || !std::isnormal(lattice.dy))
     throw InputError(file, "the spacing in x and y must be finite and not 0.");
   if (std::ssize(lattice.heights) != size.z) {
@@ -93,7 +137,40 @@ void turnOver(UserMedium& user) {
     for (auto plane = values->begin(); plane != values->end(); plane += planeSize)
       std::reverse(plane, plane + planeSize);
   }
-  user.wasTurnedOver = true;
+}
+
+/// The solver's x and y follow the indices, and its z rises.
+void placeMedium(UserMedium& user, const Cubes& cubes, const std::string& file,
+                 std::vector<std::string>& notices) {
+  const Point steps = stepsOf(cubes, file);
+  if (user.lattice.heights.back() < user.lattice.heights.front()) {
+    turnOver(user);
+    notices.emplace_back(
+        "The file's heights fall, so its planes are turned over: the last one is the bottom, and comes first "
+        "in the results.");
+  }
+  const Lattice& lattice = user.lattice;
+  user.lengthUnit = cubes.lengthUnit;
+  user.placement = {
+      {cubes.placement.origin.x, cubes.placement.origin.y, lattice.heights.front()},
+      {{{std::copysign(1.0, steps.x), 0, 0}, {0, std::copysign(1.0, steps.y), 0}, {0, 0, 1}}},
+      {lattice.dx, lattice.dy, (lattice.heights.back() - lattice.heights.front()) / (lattice.grid.nz - 1)}};
+  if (steps.x > 0 && steps.y > 0) return;
+  notices.push_back(fmt::format(
+      "The file's {} falls as its index rises. The view, places and bearings follow the index; the saved "
+      "cubes, fields and emergent.csv are in the file's own coordinates.",
+      steps.x < 0 ? "x" : "y"));
+}
+
+void requireSameWay(const Cubes& own, const Cubes& main, const std::string& file) {
+  const auto signsOf = [&](const Cubes& cubes) {
+    const Point steps = stepsOf(cubes, file);
+    const double rise = cubes.heights.empty() ? steps.z : cubes.heights.back() - cubes.heights.front();
+    return std::array{steps.x > 0, steps.y > 0, rise > 0};
+  };
+  // A file that gives no spacing has nothing to disagree with.
+  if (own.notices.empty() && signsOf(own) != signsOf(main))
+    throw InputError(file, "an axis runs the other way than in the extinction's file. Give both one grid.");
 }
 
 }  // namespace
@@ -110,9 +187,17 @@ UserMedium declareUserMedium(ParameterReader& reader, Scenario& scenario, const 
                      largest,
                      "Extinction must be finite, from 0 to 1e30."};
   const Cubes cubes = readCubes(file);
+  std::vector<std::string>& notices = scenario.notices;
+  notices.insert(notices.end(), cubes.notices.begin(), cubes.notices.end());
   const Cube& extinction = *cubeFor(cubes, opacity, true, file.string());
+  if (cubeFor(cubes, opacity, false, file.string()) == nullptr && extinction.name != "PRIMARY") {
+    notices.push_back(
+        fmt::format("The file's only cube, '{}', is taken as the extinction.", extinction.name));
+  }
   UserMedium user{latticeOf(cubes, extinction, file.string()),
                   {.extinction = checkedValues(extinction, opacity, extinction, file.string())}};
+  const double factor = unitFactorOf(extinction, cubes.lengthUnit, file.string(), notices);
+  for (double& value : user.medium.extinction) value *= factor;
 
   const auto valuesFor = [&](const std::string& key, const std::string& label, const Role& role) {
     const std::string given =
@@ -125,6 +210,7 @@ UserMedium declareUserMedium(ParameterReader& reader, Scenario& scenario, const 
     const bool isApart = given != "same";
     const std::filesystem::path path = isApart ? locateFile(reader, scenario, key) : file;
     const Cubes own = isApart ? readCubes(path) : Cubes();
+    if (isApart) requireSameWay(own, cubes, path.string());
     const Cube* cube = cubeFor(isApart ? own : cubes, role, isApart, path.string());
     return cube == nullptr || cube == &extinction ? std::vector<double>()
                                                   : checkedValues(*cube, role, extinction, path.string());
@@ -136,7 +222,7 @@ UserMedium declareUserMedium(ParameterReader& reader, Scenario& scenario, const 
                                    {"B", "source", "planck", "thermal"},
                                    largest,
                                    "The source must be finite, from 0 to 1e30."});
-  if (user.lattice.heights.back() < user.lattice.heights.front()) turnOver(user);
+  placeMedium(user, cubes, file.string(), notices);
   return user;
 }
 

@@ -17,7 +17,9 @@ std::vector<std::string> cubeExtensions();
 struct UserMedium {
   Lattice lattice;
   Medium medium;
-  bool wasTurnedOver = false;
+  /// Where the first voxel lies in the file, and which way the axes run there.
+  Placement placement;
+  std::string lengthUnit;
 };
 
 /// Declares the files of epsilon and B, and reads them all. Throws InputError.

@@ -24,6 +24,8 @@ struct Clock {
   /// The first tick not before `time`. The margin absorbs the rounding of timeAt.
   Tick tickAt(double time) const { return std::llround(std::ceil(time * ticksPerUnit - 1e-4)); }
 
+  /// The last tick not after `time`.
+  Tick tickContaining(double time) const { return std::llround(std::floor(time * ticksPerUnit + 1e-4)); }
   /// The nearest whole number of ticks to a duration, and at least one.
   Tick ticksIn(double duration) const { return std::max<Tick>(1, std::llround(duration * ticksPerUnit)); }
 };

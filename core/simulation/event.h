@@ -1,14 +1,16 @@
 #pragma once
 
+#include <any>
+#include <cstdint>
 #include <optional>
 #include <string>
 
-#include <cstdint>
+#include "core/simulation/clock.h"
 #include "core/simulation/parameter.h"
 
 namespace rotorlab {
 
-/// Holds once a column of the series has crossed a level between two ticks.
+/// Becomes true once a column of the series has crossed a level between two ticks.
 struct Condition {
   std::string column;
   double level = 0;
@@ -25,13 +27,31 @@ struct Event {
   Settings arguments;
   std::optional<Condition> condition;
   std::string origin;
-  std::string name;  ///< By which --set and sweeps can change it.
+  std::string name;  ///< Lets --set and sweeps refer to the event.
   Side side = Side::Both;
-  std::size_t serial = 0;  ///< Tells apart the events that the user has added; 0 for the scenario's own.
+  bool isFromStep = false;  ///< A step of a lesson posted it.
+  std::size_t serial = 0;   ///< Unique for each event that the user adds; 0 for the scenario's own.
 
-  double number(const std::string& key) const { return std::get<double>(arguments.at(key).value); }
-  double numberOr(const std::string& key, double otherwise) const {
-    return arguments.contains(key) ? number(key) : otherwise;
+  /// The arguments that Rotorlab filled in, with the values that it gave them. One that has another value in
+  /// `arguments` has since been chosen by the user.
+  Settings derived;
+
+  /// The arguments as the struct that the action's `read` made of them, once the event has been checked.
+  std::any typed;
+  bool startsBetweenTicks = false;  ///< Copied from its ActionSpec when the event is checked.
+
+  bool isDerived(const std::string& key) const {
+    return derived.contains(key) && arguments.contains(key) &&
+           derived.at(key).value == arguments.at(key).value;
+  }
+
+  template <typename Action>
+  const Action& as() const {
+    return std::any_cast<const Action&>(typed);
+  }
+  /// The tick at which a run applies it.
+  Tick tickOn(const Clock& clock) const {
+    return startsBetweenTicks ? clock.tickContaining(time) : clock.tickAt(time);
   }
 };
 

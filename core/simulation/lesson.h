@@ -8,7 +8,7 @@
 
 namespace rotorlab {
 
-/// What the text of a step promises.
+/// A check of what the text of a step says will happen.
 struct Expectation {
   std::string measure;  ///< As measureOf takes it, over the time that the step plays.
   Settings bounds;      ///< Any of "above", "below" and "is".
@@ -16,8 +16,8 @@ struct Expectation {
   std::string origin;
 };
 
-/// The run pauses to show the text. Then what the step names is done, by the user or for them, and it plays
-/// on.
+/// One step of a lesson. The run pauses to show the text. Then the user, or the Next button, does what the
+/// step names, and the run plays on.
 struct LessonStep {
   std::string text;
   std::optional<Event> click;  ///< Its place is marked.

@@ -44,11 +44,23 @@ std::vector<Event> eventsOf(const LessonStep& step, const Description& descripti
     events = std::ranges::find(description.commands, step.press, &CommandSpec::name)->events;
   if (!step.set.empty()) events.push_back({.action = setAction, .arguments = step.set});
   if (step.click) events.push_back(*step.click);
+  for (Event& event : events) event.isFromStep = true;
   return events;
+}
+
+Scenario withStepsUndone(Scenario recording, const Experiment& experiment) {
+  if (recording.comparison && recording.comparison->isFromStep) recording.comparison.reset();
+  std::erase_if(recording.events, [&](const Event& event) {
+    return event.isFromStep || (event.side == Side::Copy && !recording.comparison);
+  });
+  recording.steps = std::exchange(recording.stepsSetAside, {});
+  for (LessonStep& step : recording.steps) checkStep(experiment, step);
+  return recording;
 }
 
 Scenario withStepsDone(const Experiment& experiment) {
   Scenario scenario = experiment.scenario;
+  const Clock& clock = experiment.description().clock;
   double now = 0;
   for (const LessonStep& step : std::exchange(scenario.steps, {})) {
     std::vector<Event> events = eventsOf(step, experiment.description());
@@ -58,7 +70,8 @@ Scenario withStepsDone(const Experiment& experiment) {
       if (isLive) events.push_back({.action = setAction, .arguments = step.compare, .side = Side::Copy});
     }
     for (Event& event : events) {
-      event.time += now;
+      // The window posts a step's events on a tick, so times between ticks count from there.
+      event.time += experiment.check(event).startsBetweenTicks ? clock.timeAt(clock.tickAt(now)) : now;
       scenario.events.push_back(event);
     }
     now += step.play;

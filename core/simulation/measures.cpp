@@ -27,7 +27,11 @@ Value measureOf(const std::string& name, const std::vector<ColumnInfo>& columns,
       std::ranges::find(columns, lowerCase(key), [](const ColumnInfo& info) { return lowerCase(info.key); });
   if (column == columns.end()) {
     for (const ColumnInfo& info : columns) known.push_back(info.key);
-    throw InputError(origin, fmt::format("unknown measure '{}'. {}", key, suggestion(key, known)));
+    const char* hint =
+        key.starts_with("median")
+            ? " A median is there only while its map is measured: set measure.maps or measure.spectrum to on."
+            : "";
+    throw InputError(origin, fmt::format("unknown measure '{}'.{} {}", key, hint, suggestion(key, known)));
   }
 
   std::vector<double> values;

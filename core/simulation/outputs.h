@@ -1,149 +1,146 @@
 #pragma once
 
-#include <array>
-#include <cmath>
-#include <cstdint>
-#include <memory>
-#include <span>
-#include <string>
-#include <vector>
+#include <functional>
+#include <optional>
+#include <variant>
 
-// The kinds of output that the window and the exporter can draw without knowing the science.
+#include "core/simulation/cubes.h"
+#include "core/simulation/file_mesh.h"
+#include "core/simulation/overlay.h"
+#include "core/simulation/parameter.h"
+#include "core/simulation/plot.h"
+#include "core/simulation/series.h"
+#include "core/simulation/solid.h"
+#include "core/simulation/tree.h"
+#include "core/support/overloaded.h"
+
 namespace rotorlab {
 
-struct Point {
-  double x = 0;
-  double y = 0;
-  double z = 0;
+// A simulation declares a list of outputs in its Description, and makes their data on request. Each struct
+// named
+// ...Output below is one kind of output, and its `Data` is what Simulation::output() returns for it. The
+// window, the exporter and the writers know these kinds, and nothing of the science behind them.
+
+/// One field at one moment, with what is needed to colour and annotate it.
+struct FieldSample {
+  std::shared_ptr<const Field> values;  ///< They stay valid while the simulation goes on.
+  FieldInfo info;  ///< As declared, except that the label and the range may follow the run.
+  Overlay overlay;
 };
 
-struct NodeIndex {
-  int x = 0;
-  int y = 0;
-  int z = 0;
-
-  bool operator==(const NodeIndex&) const = default;
+struct GridField {
+  FieldSample field;
+  std::shared_ptr<const Solid>
+      solid;  ///< Only for a solid grid. The pointer changes only when the body does.
 };
 
-/// Node (i, j, k) lies at (i, j, k) * spacing. In a plane, a node is drawn as the square around it.
-struct Grid {
-  int nx = 0;
-  int ny = 0;
-  double spacing = 1;
-  std::string unit;
-  int nz = 1;
+/// Fields on the nodes of a cable, a sheet or a solid.
+struct GridOutput {
+  using Data = GridField;
 
-  bool isSolid() const { return nz > 1; }
-  std::size_t nodeCount() const { return nodeAt(0, 0, nz); }
-  std::size_t nodeAt(int i, int j, int k = 0) const {
-    return static_cast<std::size_t>((std::int64_t{k} * ny + j) * nx + i);
-  }
-  std::size_t nodeAt(NodeIndex node) const { return nodeAt(node.x, node.y, node.z); }
-  NodeIndex indexOf(std::size_t node) const {
-    const auto row = static_cast<int>(node / static_cast<std::size_t>(nx));
-    return {static_cast<int>(node % static_cast<std::size_t>(nx)), row % ny, row / ny};
-  }
-  Point farCorner() const { return positionOf({nx - 1, ny - 1, nz - 1}); }
-  Point positionOf(NodeIndex node) const { return {node.x * spacing, node.y * spacing, node.z * spacing}; }
-  bool contains(NodeIndex node) const {
-    return node.x >= 0 && node.x < nx && node.y >= 0 && node.y < ny && node.z >= 0 && node.z < nz;
-  }
+  Grid grid;
+  std::vector<FieldInfo> fields;
+  bool hasFibres = false;                    ///< Its Solid has fibres, which the view can draw.
+  Placement placement;                       ///< In the file that gave the shape.
+  std::shared_ptr<const FileMesh> fileMesh;  ///< If the voxels were made of a mesh, fields are saved on that.
 };
 
-struct FieldInfo {
+/// Fields on the nodes of a mesh. Its data's Solid has the mesh.
+struct MeshOutput {
+  using Data = GridField;
+
+  Grid box;  ///< Round the mesh. A cut or a slice lies in one of its layers.
+  std::vector<FieldInfo> fields;
+  std::shared_ptr<const FileMesh> fileMesh;
+};
+
+struct TreeField {
+  FieldSample field;
+  std::shared_ptr<const Tree> tree;
+};
+
+/// Fields on compartments that contain one another and divide.
+struct TreeOutput {
+  using Data = TreeField;
+
+  std::vector<FieldInfo> fields;
+};
+
+/// Surfaces and lines inside the solid of a GridOutput or a MeshOutput.
+struct InteriorOutput {
+  using Data = Interior;
+
+  std::string label;
+};
+
+/// A chart or a text beside the scene.
+struct PlotOutput {
+  using Data = Plot;
+  enum class Form : std::uint8_t { Curves, Raster, Text };
+
+  std::string name;
+  std::string help;
+  Form form = Form::Curves;
+  int share = 7;            ///< Its width, relative to the other charts.
+  bool isOptional = false;  ///< It stays hidden until it has something to show.
+};
+
+/// Tables for the results folder, each written as NAME.csv. Which ones exist follows from the Agenda.
+struct TablesOutput {
+  using Data = std::vector<DataTable>;
+};
+
+/// A file of 3D arrays for the results folder.
+struct ArraysOutput {
+  using Data = Cubes;
+};
+
+/// Files of arrays on a mesh, for the results folder.
+struct MeshArraysOutput {
+  using Data = std::vector<MeshArrays>;
+};
+
+/// Named results. The key "a/b" stands for the entry b of a table a.
+using Results = std::vector<std::pair<std::string, Value>>;
+
+/// Results for the summary that take too long to compute for every call of Simulation::statistics().
+struct SummaryOutput {
+  using Data = Results;
+};
+
+/// The text of the model, which the user may edit and run. It does not depend on the run, so it has no Data.
+struct SourceOutput {
+  std::string file;  ///< Its name among the scenario's files.
+  /// Makes the text if it is not among those files. Running it then sets the parameter `key` to `file`.
+  std::function<std::string()> make;
   std::string key;
-  std::string label;
-  std::string unit;
-  double minimum = 0;  ///< The range of the colour bar.
-  double maximum = 1;
-  bool hasContours = false;
-  bool isLogarithmic = false;           ///< Unless the view says otherwise.
-  std::vector<std::string> categories;  ///< If there are any, a value is the number of one.
-  std::string needs;                    ///< A live parameter that has to be "on" for it to have values.
-
-  /// Along the colour bar, from 0 to 1.
-  double shareOf(double value) const {
-    return isLogarithmic ? std::log(value / minimum) / std::log(maximum / minimum)
-                         : (value - minimum) / (maximum - minimum);
-  }
-  double valueAt(double share) const {
-    return isLogarithmic ? minimum * std::pow(maximum / minimum, share) : std::lerp(minimum, maximum, share);
-  }
 };
 
-/// The values of a field at one moment: in a plane row by row from the bottom, in a solid as it numbers
-/// its nodes. NaN marks nodes without a value.
-/// They may live on a device, and are then copied only if asked for.
-class Field {
- public:
-  virtual ~Field() = default;
-  virtual std::size_t size() const = 0;
-  virtual std::span<const float> values() const = 0;
-  virtual float at(std::size_t node) const { return values()[node]; }
-};
+using OutputSpec = std::variant<GridOutput, MeshOutput, TreeOutput, InteriorOutput, PlotOutput, TablesOutput,
+                                ArraysOutput, MeshArraysOutput, SummaryOutput, SourceOutput>;
 
-class HostField final : public Field {
- public:
-  explicit HostField(std::vector<float> values) : values_(std::move(values)) {}
-  std::size_t size() const override { return values_.size(); }
-  std::span<const float> values() const override { return values_; }
+/// std::monostate means that the output has nothing at the moment.
+using OutputData = std::variant<std::monostate, GridField, TreeField, Interior, Plot, std::vector<DataTable>,
+                                Cubes, std::vector<MeshArrays>, Results>;
 
- private:
-  std::vector<float> values_;
-};
+/// A kind of output that has fields, and can therefore fill the scene.
+template <typename Kind>
+concept HasFields = requires(Kind kind) { kind.fields; };
 
-using Direction = std::array<float, 3>;
-
-/// A body of voxels, on whose corners fields have their values. Arrays have an entry for each node of
-/// the grid; a voxel's is that of its lowest corner.
-struct Solid {
-  enum class Material : std::uint8_t { Outside, Plain, Marked, Inert };
-
-  std::vector<Material> materials;
-  std::shared_ptr<const std::vector<std::int32_t>> valueIndices;  ///< Into fields; -1 outside the body.
-  std::shared_ptr<const std::vector<Direction>> grain;            ///< May be null.
-  double radius = 0;  ///< Of the ball round the middle of the grid that holds the body.
-  double girth = 0;   ///< Of the upright cylinder that holds it, if that is much narrower.
-
-  /// Membranes that are drawn when one looks inside, with a position and a normal for each corner.
-  std::vector<float> walls;
-  std::vector<float> veils;   ///< These can be seen through.
-  bool hasOwnOutline = true;  ///< Its surface is worth a glimpse from inside, being more than a box.
-};
-
-/// Surfaces and lines inside a solid.
-struct Interior {
-  std::shared_ptr<const Field> triangles;  ///< A position and a normal for each corner.
-  std::shared_ptr<const Field> segments;   ///< Two positions each.
-  std::string caption;
-};
-
-/// Colours are indices into one palette: those from 0 to 8 tell series apart, and these two follow.
-inline constexpr int neutralColour = 9;
-inline constexpr int accentColour = 10;
-
-struct Marker {
-  enum class Shape : std::uint8_t { Dot, Ring, Target };
-
-  Shape shape = Shape::Dot;
-  Point position;
-  double radius = 0;  ///< In the grid's unit; 0 gives a fixed size on screen.
-  int colour = 0;
-  std::string label;
-};
-
-/// A line, which may fade from its newest point, the last, to its oldest.
-struct Trail {
-  std::vector<Point> points;
-  int colour = 0;
-  bool fades = true;
-};
-
-/// Points and lines drawn over the field.
-struct Overlay {
-  std::vector<Marker> markers;
-  std::vector<Trail> trails;
-  std::string caption;
-};
+/// For Simulation::output(): calls the maker that takes this kind of output. A maker returns the kind's Data,
+/// or a std::optional of it. A simulation needs makers only for the kinds that it declares.
+template <typename... Makers>
+OutputData makeOutput(const OutputSpec& spec, Makers... makers) {
+  const Overloaded make{makers...};
+  return std::visit(
+      [&]<typename Kind>(const Kind& kind) -> OutputData {
+        if constexpr (std::is_invocable_v<decltype(make), const Kind&>) {
+          std::optional<typename Kind::Data> data = make(kind);
+          if (data) return std::move(*data);
+        }
+        return {};
+      },
+      spec);
+}
 
 }  // namespace rotorlab

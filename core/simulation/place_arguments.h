@@ -1,20 +1,27 @@
 #pragma once
 
+#include "core/geometry/grid.h"
 #include "core/simulation/event.h"
-#include "core/simulation/outputs.h"
 
-// The arguments by which an event names places on a grid.
 namespace rotorlab {
 
-/// x, y and, in a solid, z.
+/// The arguments by which an event names a place on a grid: x, y and, in a solid, z. On a cable, y is
+/// optional.
 std::vector<ParameterSpec> placeArguments(const Grid& grid);
 
-/// Those, and x2, y2 and z2 for the other end.
+/// The same, and x2, y2 and z2 for the other end of a stroke.
 std::vector<ParameterSpec> strokeArguments(const Grid& grid);
 
-/// `suffix` is "2" for the other end of a stroke.
-inline Point placeIn(const Event& event, const std::string& suffix = {}) {
-  return {event.number("x" + suffix), event.number("y" + suffix), event.numberOr("z" + suffix, 0)};
-}
+/// For ActionSpec::read. `suffix` is "2" for the other end of a stroke.
+Point placeIn(const Parameters& arguments, const std::string& suffix = {});
+
+/// The two ends of a drag. For a click they are the same.
+struct Stroke {
+  Point from;
+  Point to;
+};
+
+/// For marking a checked event of any simulation in a picture. Empty if the event names no place.
+std::optional<Stroke> strokeOf(const Event& event);
 
 }  // namespace rotorlab

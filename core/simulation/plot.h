@@ -2,7 +2,8 @@
 
 #include <optional>
 
-#include "core/simulation/outputs.h"
+#include "core/geometry/grid.h"
+#include "core/simulation/field.h"
 
 namespace rotorlab {
 
@@ -28,26 +29,16 @@ struct Raster {
   Point low;
   Point high;
   FieldInfo info;
-  bool keepsShape = false;  ///< Both axes are lengths, to one scale.
+  bool keepsShape = false;  ///< Both axes are lengths, and are drawn to the same scale.
 };
 
-/// A chart that a simulation makes whole, as opposed to the columns of its series.
+/// A chart whose data the simulation supplies all at once. The charts of the series grow row by row instead.
 struct Plot {
   Axis x;
   Axis y;
   std::vector<Curve> curves;
   std::optional<Raster> raster;
   std::string text;
-};
-
-struct PlotSpec {
-  enum class Form : std::uint8_t { Curves, Raster, Text };
-
-  std::string name;
-  std::string help;
-  Form form = Form::Curves;
-  int share = 7;            ///< Of the room, beside the others.
-  bool isOptional = false;  ///< It is shown once it has something to show.
 };
 
 }  // namespace rotorlab

@@ -1,16 +1,47 @@
 #include "core/simulation/run.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 #include <utility>
 
+#include "core/simulation/agenda.h"
+
 namespace rotorlab {
+namespace {
+
+/// The data of every output of a kind. An output that has nothing is left out, unless `keepsEmpty` is set.
+template <typename Kind>
+std::vector<typename Kind::Data> dataOf(Run& run, bool keepsEmpty = false) {
+  std::vector<typename Kind::Data> all;
+  std::size_t index = 0;
+  for (const OutputSpec& spec : run.experiment().description().outputs) {
+    if (!std::holds_alternative<Kind>(spec)) continue;
+    OutputData output = run.simulation().output(spec, index++);
+    if (auto* data = std::get_if<typename Kind::Data>(&output)) {
+      all.push_back(std::move(*data));
+    } else if (keepsEmpty) {
+      all.emplace_back();
+    }
+  }
+  return all;
+}
+
+}  // namespace
 
 Run::Run(Experiment experiment, std::unique_ptr<Simulation> simulation)
     : experiment_(std::move(experiment)),
       simulation_(std::move(simulation)),
       parameters_(experiment_.parameters),
       samples_(experiment_.description().columns.size()) {
+  for (const std::vector<std::string>* notices : {&experiment_.scenario.notices, &experiment_.notices}) {
+    for (const std::string& notice : *notices) notify(notice);
+  }
+  // The events may come from the other side of a comparison, whose problem read their arguments in its own
+  // way.
+  for (Event& event : experiment_.scenario.events) event = experiment_.check(event);
   simulation_->sampleStart(samples_);
   applyDueEvents();
 }
@@ -25,7 +56,7 @@ void Run::advance(Tick target, bool stopsWhenOver) {
     try {
       simulation_->advance(stop - tick_, samples_);
     } catch (const RunError&) {
-      // Time has passed in a tick that failed, but a step that failed was not taken.
+      // The tick that failed counts as elapsed, unless ticks are discrete steps, which fail without effect.
       tick_ += static_cast<Tick>(samples_.rowCount() - rowsBefore) + (clock().stepName.empty() ? 1 : 0);
       throw;
     }
@@ -37,8 +68,8 @@ void Run::advance(Tick target, bool stopsWhenOver) {
 
 void Run::post(Event event) {
   event = experiment_.check(std::move(event));
-  const Tick due = tick_ + tickOf(event);
-  event.time = clock().timeAt(due);
+  event.time = event.startsBetweenTicks ? time() + event.time : clock().timeAt(tick_ + tickOf(event));
+  const Tick due = tickOf(event);
   std::vector<Event>& events = experiment_.scenario.events;
   const auto position =
       std::ranges::upper_bound(events, due, {}, [&](const Event& other) { return tickOf(other); });
@@ -48,6 +79,37 @@ void Run::post(Event event) {
 
 Series Run::takeSamples() {
   return std::exchange(samples_, Series(samples_.columnCount()));
+}
+
+void Run::notify(const std::string& notice) {
+  // A run that meets the same trouble at ever new times must not fill the memory or the terminal.
+  constexpr std::size_t mostWarnings = 100;
+  const auto addOnce = [&](std::vector<std::string>& list) {
+    if (list.size() > mostWarnings || std::ranges::count(list, notice) > 0) return;
+    list.push_back(list.size() < mostWarnings ? notice : "There were more warnings, which are not listed.");
+  };
+  addOnce(untakenNotices_);
+  addOnce(warnings_);
+}
+
+void Run::noteUnmetConditions() {
+  for (const Waiting& entry : waiting_) {
+    const Event& event = entry.event;
+    if (!event.condition || experiment_.scenario.isBuiltIn(event.origin)) continue;
+    notify(fmt::format("The event '{}' has not happened: {} did not {} through {:g} after {:g} {}.",
+                       event.action, event.condition->column, event.condition->rising ? "rise" : "fall",
+                       event.condition->level, event.time, clock().unit));
+  }
+}
+
+const std::vector<std::string>& Run::warnings() {
+  for (const std::string& notice : simulation_->takeNotices()) notify(notice);
+  return warnings_;
+}
+
+std::vector<std::string> Run::takeNotices() {
+  warnings();
+  return std::exchange(untakenNotices_, {});
 }
 
 Run::Moment Run::save() {
@@ -108,10 +170,65 @@ void Run::apply(const Event& event) {
   }
 }
 
+OutputData sceneOf(Run& run, std::size_t index) {
+  return run.simulation().output(run.experiment().description().outputs.at(0), index);
+}
+
+FieldSample fieldOf(Run& run, std::size_t index) {
+  return std::visit(
+      [](const auto& data) -> FieldSample {
+        if constexpr (requires { data.field; }) return data.field;
+        throw std::logic_error("A simulation's first output must give a field.");
+      },
+      sceneOf(run, index));
+}
+
+Interior interiorOf(Run& run) {
+  const std::vector<Interior> all = dataOf<InteriorOutput>(run);
+  return all.empty() ? Interior() : all.front();
+}
+
 std::vector<Plot> plotsOf(Run& run) {
-  std::vector<Plot> plots(run.experiment().description().plots.size());
-  for (std::size_t index = 0; index < plots.size(); ++index) plots[index] = run.simulation().plot(index);
-  return plots;
+  return dataOf<PlotOutput>(run, true);
+}
+
+std::vector<std::size_t> writtenColumnsOf(Run& run) {
+  const std::vector<std::string> idle = run.simulation().idleColumns(Agenda(run.experiment()));
+  const std::vector<ColumnInfo>& columns = run.experiment().description().columns;
+  std::vector<std::size_t> written;
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    if (std::ranges::count(idle, columns[column].key) == 0) written.push_back(column);
+  }
+  return written;
+}
+
+std::vector<DataTable> tablesOf(Run& run) {
+  run.simulation().planResults(Agenda(run.experiment()));
+  std::vector<DataTable> all;
+  for (std::vector<DataTable>& tables : dataOf<TablesOutput>(run))
+    std::ranges::move(tables, std::back_inserter(all));
+  return all;
+}
+
+std::vector<Cubes> arraysOf(Run& run) {
+  run.simulation().planResults(Agenda(run.experiment()));
+  return dataOf<ArraysOutput>(run);
+}
+
+std::vector<MeshArrays> meshArraysOf(Run& run) {
+  run.simulation().planResults(Agenda(run.experiment()));
+  std::vector<MeshArrays> all;
+  for (std::vector<MeshArrays>& files : dataOf<MeshArraysOutput>(run))
+    std::ranges::move(files, std::back_inserter(all));
+  return all;
+}
+
+Statistics summaryOf(Run& run) {
+  run.simulation().planResults(Agenda(run.experiment()));
+  Statistics statistics = run.simulation().statistics();
+  for (const Results& results : dataOf<SummaryOutput>(run))
+    std::ranges::copy(results, std::back_inserter(statistics.results));
+  return statistics;
 }
 
 }  // namespace rotorlab

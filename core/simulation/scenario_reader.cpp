@@ -7,6 +7,7 @@
 #include "core/simulation/scenario.h"
 #include "core/support/base64.h"
 #include "core/support/files.h"
+#include "core/support/platform.h"
 #include "core/support/text.h"
 
 namespace rotorlab {
@@ -19,16 +20,18 @@ class ScenarioReader {
   explicit ScenarioReader(std::string origin) : origin_(std::move(origin)) {}
 
   Scenario read(const toml::table& root) const {
-    checkFormat(root);
+    const double format = formatOf(root);
     Scenario scenario{.origin = origin_};
     const Entries entries =
         knownEntries(root, {"format", "simulation", "title", "description", "until", "saved_by",
                             "recorded_on", "parameters", "view", "events", "files", "summary", "equations",
-                            "paper", "steps", "keyframes", "comparison", "data"});
+                            "paper", "steps", "keyframes", "comparison", "data", "as_saved"});
     for (const auto& [key, node] : entries) {
       readHeading(key, *node, scenario);
       readTable(key, *node, scenario);
     }
+    scenario.needsUpgrade = format == 1 && entries.contains("saved_by");
+    if (entries.contains("as_saved")) readAsSaved(table(*entries.at("as_saved"), "as_saved"), scenario);
     if (!entries.contains("until")) {
       for (const LessonStep& entry : scenario.steps) scenario.until += entry.play;
     }
@@ -55,8 +58,8 @@ class ScenarioReader {
   }
 
   void readTable(const std::string& key, const toml::node& node, Scenario& scenario) const {
-    if (key == "parameters") flatten(table(node, key), "", scenario.parameters);
-    if (key == "view") flatten(table(node, key), "", scenario.view);
+    if (key == "parameters") flatten(table(node, key), scenario.parameters);
+    if (key == "view") flatten(table(node, key), scenario.view);
     if (key == "events") scenario.events = listOf(node, key, &ScenarioReader::event);
     if (key == "steps") scenario.steps = listOf(node, key, &ScenarioReader::step);
     if (key == "keyframes") scenario.keyframes = listOf(node, key, &ScenarioReader::keyframe);
@@ -79,17 +82,57 @@ class ScenarioReader {
     return fmt::format("{}:{}", origin_, node.source().begin.line);
   }
 
-  /// Comes first, because a newer format may have keys that we would call unknown.
-  void checkFormat(const toml::table& root) const {
+  /// The file lists every value under [parameters]. Those that still are as Rotorlab derived them are not the
+  /// user's.
+  void readAsSaved(const toml::table& source, Scenario& scenario) const {
+    SavedParameters& saved = scenario.asSaved;
+    for (const auto& [key, node] : knownEntries(source, {"chosen", "derived", "file_checksums"})) {
+      if (key == "chosen") saved.chosen = pairs(*node, key);
+      if (key == "derived") saved.derived = pairs(*node, key);
+      if (key == "file_checksums") saved.fileChecksums = pairs(*node, key);
+    }
+    for (const auto& [key, derived] : Settings(saved.derived)) {
+      const auto listed = scenario.parameters.find(key);
+      if (listed == scenario.parameters.end()) {
+        // The user deleted the line, which is an edit that asks for today's default.
+        saved.chosen.insert(saved.derived.extract(key));
+      } else if (listed->second.value == derived.value) {
+        saved.derived[key] = listed->second;
+        scenario.parameters.erase(listed);
+      }
+    }
+  }
+
+  /// A list such as [["tissue.dx", 0.5], ["cell.set", "1"]].
+  Settings pairs(const toml::node& node, const std::string& key) const {
+    const auto refusal = [&](const toml::node& at) {
+      return InputError(place(at),
+                        fmt::format(R"('{}' must be a list of pairs such as ["key", 1]. Rotorlab writes it; )"
+                                    "to do without it, delete it.",
+                                    key));
+    };
+    if (!node.is_array()) throw refusal(node);
+    Settings result;
+    for (const toml::node& entry : *node.as_array()) {
+      const toml::array* pair = entry.as_array();
+      if (pair == nullptr || pair->size() != 2) throw refusal(entry);
+      result[text(pair->front(), key)] = setting(pair->back(), key);
+    }
+    return result;
+  }
+
+  /// 0 if it is missing. This is read first, because a newer format may have keys that we would call unknown.
+  double formatOf(const toml::table& root) const {
     for (const auto& [key, node] : root) {
       if (lowerCase(key.str()) != "format") continue;
       const double format = number(node, {.key = "format", .minimum = 1, .whole = true});
-      if (format <= scenarioFormat) continue;
+      if (format <= scenarioFormat) return format;
       throw InputError(place(node),
                        fmt::format("the scenario has format {}, and this Rotorlab reads up to format {}. "
                                    "Update Rotorlab to open it.",
                                    format, scenarioFormat));
     }
+    return 0;
   }
 
   Entries knownEntries(const toml::table& source, const std::vector<std::string>& known) const {
@@ -133,14 +176,19 @@ class ScenarioReader {
   }
 
   /// `a.b = 1`, `"a.b" = 1` and `b = 1` under `[a]` all give the key "a.b".
-  void flatten(const toml::table& source, const std::string& prefix, Settings& settings) const {
-    for (const auto& [name, node] : source) {
-      const std::string key = prefix + std::string(name.str());
-      if (const toml::table* inner = node.as_table()) {
-        flatten(*inner, key + ".", settings);
-      } else if (!settings.emplace(key, setting(node, key)).second) {
-        throw InputError(place(node), fmt::format("'{}' is given twice.", key));
-      }
+  void flatten(const toml::table& source, Settings& settings) const {
+    for (const auto& [name, node] : source) addSetting(std::string(name.str()), node, settings);
+  }
+
+  void addSetting(const std::string& key, const toml::node& node, Settings& settings, int parts = 1) const {
+    constexpr int mostParts = 32;
+    if (parts > mostParts)
+      throw InputError(place(node), fmt::format("a key has more than {} parts.", mostParts));
+    if (const toml::table* inner = node.as_table()) {
+      for (const auto& [name, child] : *inner)
+        addSetting(key + "." + std::string(name.str()), child, settings, parts + 1);
+    } else if (!settings.emplace(key, setting(node, key)).second) {
+      throw InputError(place(node), fmt::format("'{}' is given twice.", key));
     }
   }
 
@@ -156,19 +204,24 @@ class ScenarioReader {
 
   Event event(const toml::table& source) const {
     Event result{.origin = place(source)};
-    flatten(source, "", result.arguments);
     for (const auto& [name, node] : source) {
       const std::string key = lowerCase(name.str());
-      if (key == "at") result.time = time(node, key);
-      if (key == "action") result.action = text(node, key);
-      if (key == "when") result.condition = condition(node);
-      if (key == "name") result.name = text(node, key);
-      if (key == "side") result.side = side(node);
+      if (key == "at") {
+        result.time = time(node, key);
+      } else if (key == "action") {
+        result.action = text(node, key);
+      } else if (key == "when") {
+        result.condition = condition(node);
+      } else if (key == "name") {
+        result.name = text(node, key);
+      } else if (key == "side") {
+        result.side = side(node);
+      } else if (key == "derived") {
+        result.derived = pairs(node, key);
+      } else {
+        addSetting(std::string(name.str()), node, result.arguments);
+      }
     }
-    std::erase_if(result.arguments, [](const auto& entry) {
-      const std::string key = lowerCase(entry.first);
-      return key == "at" || key == "action" || key == "name" || key == "side" || key.starts_with("when.");
-    });
     if (result.action.empty()) throw InputError(result.origin, "this event has no 'action'.");
     return result;
   }
@@ -200,10 +253,10 @@ class ScenarioReader {
       if (key == "text") result.text = trim(text(*node, key));
       if (key == "click") result.click = event(table(*node, key));
       if (key == "press") result.press = text(*node, key);
-      if (key == "set") flatten(table(*node, key), "", result.set);
-      if (key == "compare") flatten(table(*node, key), "", result.compare);
+      if (key == "set") flatten(table(*node, key), result.set);
+      if (key == "compare") flatten(table(*node, key), result.compare);
       if (key == "highlight") result.highlight = text(*node, key);
-      if (key == "view") flatten(table(*node, key), "", result.view);
+      if (key == "view") flatten(table(*node, key), result.view);
       if (key == "play") result.play = time(*node, key);
       if (key == "expect") result.expectations = listOf(*node, key, &ScenarioReader::expectation);
     }
@@ -213,7 +266,7 @@ class ScenarioReader {
 
   Keyframe keyframe(const toml::table& source) const {
     Keyframe result;
-    flatten(source, "", result.view);
+    flatten(source, result.view);
     for (const auto& [name, node] : source) {
       if (lowerCase(name.str()) != "at") continue;
       result.time = time(node, "at");
@@ -258,34 +311,15 @@ std::string syntaxAdvice(const std::string& toml, std::size_t lineNumber) {
   }
   if (line.find("“") != std::string::npos || line.find("”") != std::string::npos)
     return " Use straight quotes.";
+  // Word processors and PDF files put these in, and they look like the plain signs.
+  for (const auto& [sign, advice] :
+       {std::pair{"\u2212", " The line has a typographic minus sign (\u2212). Type a plain - instead."},
+        {"\u2013", " The line has a dash (\u2013). Type a plain - instead."},
+        {"\u2018", " Use straight quotes."},
+        {"\u00A0", " The line has a no-break space. Type a plain space instead."}}) {
+    if (line.find(sign) != std::string::npos) return advice;
+  }
   return {};
-}
-
-/// The last letter of the string or comment that begins at `at`.
-std::size_t endOfQuoted(std::string_view toml, std::size_t at) {
-  const char opening = toml[at];
-  const bool isLong = opening != '#' && toml.substr(at, 3) == std::string(3, opening);
-  const std::string closing(isLong ? 3 : 1, opening == '#' ? '\n' : opening);
-  for (at += closing.size(); at < toml.size() && !toml.substr(at).starts_with(closing); ++at) {
-    if (opening == '"' && toml[at] == '\\') ++at;
-  }
-  // A long string may end in quotes of its own.
-  return isLong ? std::min(toml.find_first_not_of(opening, at), toml.size()) - 1 : at;
-}
-
-/// The TOML library limits the nesting of values, but follows the parts of a dotted key until the stack ends.
-void requireShallowKeys(std::string_view toml, const std::string& origin) {
-  constexpr int mostParts = 32;
-  int parts = 1;
-  for (std::size_t at = 0; at < toml.size(); ++at) {
-    const char letter = toml[at];
-    if (letter == '"' || letter == '\'' || letter == '#') at = endOfQuoted(toml, at);
-    if (letter == '\n' || letter == '=' || letter == ',' || letter == '#') parts = 1;
-    if (letter == '.' && ++parts > mostParts) {
-      throw InputError(fmt::format("{}:{}", origin, 1 + std::ranges::count(toml.substr(0, at), '\n')),
-                       fmt::format("a key has more than {} parts.", mostParts));
-    }
-  }
 }
 
 }  // namespace
@@ -296,9 +330,18 @@ const std::string& Scenario::attach(const std::string& fileName) {
 }
 
 Scenario parseScenario(const std::string& toml, const std::string& origin) {
-  requireShallowKeys(toml, origin);
+  // toml++ recurses once for each part of a dotted key, without a limit. No key has more parts than the file
+  // has dots.
+  constexpr std::size_t usualStack = 16 << 20;
+  constexpr std::size_t stackForAPart = 2 << 10;
+  const auto dots = static_cast<std::size_t>(std::ranges::count(toml, '.'));
   try {
-    return ScenarioReader(origin).read(toml::parse(toml));
+    Scenario scenario;
+    runWithStack(usualStack + dots * stackForAPart,
+                 [&] { scenario = ScenarioReader(origin).read(toml::parse(toml)); });
+    return scenario;
+  } catch (const std::bad_alloc&) {
+    throw InputError(origin, "the scenario is too large for this computer's memory.");
   } catch (const toml::parse_error& error) {
     const toml::source_position at = error.source().begin;
     throw InputError(fmt::format("{}:{}:{}", origin, at.line, at.column),

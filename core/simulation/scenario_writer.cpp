@@ -31,7 +31,7 @@ std::string literal(const Value& value) {
   if (const auto* text = std::get_if<std::string>(&value))
     return quoted(*text, text->find('\n') != std::string::npos);
   const double number = std::get<double>(value);
-  // TOML would read these as integers, which are too small for the one and drop the other's sign.
+  // TOML would read these as integers. A large number would then overflow, and -0 would lose its sign.
   if (std::abs(number) >= 1e15 || (number == 0 && std::signbit(number)))
     return fmt::format("{:.17e}", number);
   return formatExact(number);
@@ -58,6 +58,36 @@ std::string assignments(const Settings& settings) {
   return text;
 }
 
+/// The line `name = [["key", value], ...]`. Pairs do not look like the assignments that they repeat, so a
+/// script that searches for "key = value" finds or changes only the real one.
+std::string pairsUnlessEmpty(const char* name, const Settings& settings, bool onePerLine = true) {
+  std::vector<std::string> pairs;
+  for (const auto& [key, setting] : settings)
+    pairs.push_back(fmt::format("[{}, {}]", quoted(key), literal(setting.value)));
+  if (pairs.empty()) return {};
+  if (!onePerLine) return fmt::format("{} = [{}]\n", name, join(pairs, ", "));
+  return fmt::format("{} = [\n  {},\n]\n", name, join(pairs, ",\n  "));
+}
+
+std::string actionText(const Event& event) {
+  Settings derived = event.derived;
+  std::erase_if(derived, [&](const auto& entry) { return !event.isDerived(entry.first); });
+  return fmt::format("action = {}\n", quoted(event.action)) + assignments(event.arguments) +
+         pairsUnlessEmpty("derived", derived, false);
+}
+
+std::string asSavedText(const Scenario& scenario) {
+  SavedParameters saved = scenario.asSaved;
+  // A key that the user has chosen since must not be read back as derived, even if its value is the same.
+  for (const auto& entry : scenario.parameters) saved.chosen.insert(saved.derived.extract(entry.first));
+  if (saved.derived.empty()) return {};
+  return "\n# The parameters as Rotorlab saved them, from which it sees what you have edited. Make changes "
+         "under\n"
+         "# [parameters], not here. Derived values then follow.\n[as_saved]\n" +
+         pairsUnlessEmpty("chosen", saved.chosen) + pairsUnlessEmpty("derived", saved.derived) +
+         pairsUnlessEmpty("file_checksums", saved.fileChecksums);
+}
+
 std::string eventText(const Event& event) {
   std::string text = fmt::format("\n[[events]]\nat = {}\n", literal(event.time));
   if (const auto& when = event.condition) {
@@ -67,7 +97,7 @@ std::string eventText(const Event& event) {
   if (!event.name.empty()) text += fmt::format("name = {}\n", quoted(event.name));
   if (event.side != Side::Both)
     text += fmt::format("side = \"{}\"\n", event.side == Side::Copy ? "copy" : "original");
-  return text + fmt::format("action = {}\n", quoted(event.action)) + assignments(event.arguments);
+  return text + actionText(event);
 }
 
 std::string lineUnlessEmpty(const char* key, const std::string& text) {
@@ -82,9 +112,7 @@ std::string stepText(const LessonStep& step) {
   std::string text = "\n[[steps]]\n" + lineUnlessEmpty("text", step.text) +
                      lineUnlessEmpty("press", step.press) + lineUnlessEmpty("highlight", step.highlight) +
                      fmt::format("play = {}\n", literal(step.play));
-  if (step.click)
-    text += "\n[steps.click]\n" + lineUnlessEmpty("action", step.click->action) +
-            assignments(step.click->arguments);
+  if (step.click) text += "\n[steps.click]\n" + actionText(*step.click);
   text += tableUnlessEmpty("steps.set", step.set) + tableUnlessEmpty("steps.compare", step.compare) +
           tableUnlessEmpty("steps.view", step.view);
   for (const Expectation& promise : step.expectations) {
@@ -104,7 +132,9 @@ std::string formatScenario(const Scenario& scenario) {
           lineUnlessEmpty("equations", scenario.equations) + lineUnlessEmpty("paper", scenario.paper);
   text += fmt::format("until = {}\nsaved_by = \"Rotorlab {}\"\n", literal(scenario.until), programVersion());
   if (!scenario.recordedOn.empty()) text += fmt::format("recorded_on = {}\n", quoted(scenario.recordedOn));
-  text += "\n[parameters]\n" + assignments(scenario.parameters);
+  Settings everyValue = scenario.parameters;
+  everyValue.insert(scenario.asSaved.derived.begin(), scenario.asSaved.derived.end());
+  text += "\n[parameters]\n" + assignments(everyValue);
   text += tableUnlessEmpty("view", scenario.view);
   if (const auto& comparison = scenario.comparison) {
     text += "\n[comparison]\n" + lineUnlessEmpty("key", comparison->key);
@@ -114,6 +144,7 @@ std::string formatScenario(const Scenario& scenario) {
     text += fmt::format("\n[[keyframes]]\nat = {}\n{}", literal(keyframe.time), assignments(keyframe.view));
   for (const LessonStep& step : scenario.steps) text += stepText(step);
   for (const Event& event : scenario.events) text += eventText(event);
+  text += asSavedText(scenario);
   if (!scenario.files.empty()) text += "\n[files]\n";
   for (const auto& [name, content] : scenario.files) {
     text += fmt::format("{} = {}\n", quoted(name), quoted(content, true));

@@ -4,6 +4,9 @@
 
 #include <cmath>
 #include <iterator>
+#include <numeric>
+#include <span>
+
 #include "core/support/text.h"
 
 namespace rotorlab {
@@ -64,17 +67,20 @@ std::string csvCell(const std::string& text) {
 }
 
 std::string formatCsv(const std::vector<ColumnInfo>& columns, const Series& series) {
-  std::string csv = csvCell(columns[0].key);
-  std::vector<std::size_t> used;
-  for (std::size_t column = 1; column < columns.size(); ++column) {
-    if (!series.uses(column)) continue;
-    used.push_back(column);
-    csv += "," + csvCell(columns[column].key);
-  }
+  std::vector<std::size_t> all(columns.size());
+  std::iota(all.begin(), all.end(), 0);
+  return formatCsv(columns, series, all);
+}
+
+std::string formatCsv(const std::vector<ColumnInfo>& columns, const Series& series,
+                      const std::vector<std::size_t>& chosen) {
+  std::string csv = csvCell(columns[chosen.at(0)].key);
+  const std::span<const std::size_t> others = std::span(chosen).subspan(1);
+  for (const std::size_t column : others) csv += "," + csvCell(columns[column].key);
   csv += '\n';
   for (std::size_t row = 0; row < series.rowCount(); ++row) {
-    fmt::format_to(std::back_inserter(csv), "{:.12g}", series.at(row, 0));
-    for (const std::size_t column : used) {
+    fmt::format_to(std::back_inserter(csv), "{:.12g}", series.at(row, chosen[0]));
+    for (const std::size_t column : others) {
       csv += ',';
       const double value = series.at(row, column);
       if (!std::isnan(value))

@@ -9,11 +9,11 @@ namespace rotorlab {
 struct ColumnInfo {
   std::string key;  ///< The CSV header, unit included.
   std::string label;
-  std::string chart;  ///< Columns with the same text share a chart, whose axis it labels; none if empty.
-  int colour = 0;     ///< Index into the palette, shared with the marker that it belongs to.
-  bool counts = false;
-  bool startsHidden = false;  ///< Its chart is shown only on request,
-  bool isOptional = false;    ///< or once it has values.
+  std::string chart;    ///< Columns with the same text share a chart, whose axis it labels; none if empty.
+  int colour = 0;       ///< Index into the palette, shared with the marker that it belongs to.
+  bool counts = false;  ///< Its values are counts or shares, which need only a narrow chart.
+  bool startsHidden = false;  ///< Its chart is shown only on request.
+  bool isOptional = false;    ///< Its chart is shown once it has values.
 };
 
 /// One row of samples a tick. The first column is time; NaN marks a column that is not in use.
@@ -33,7 +33,7 @@ class Series {
   void addRow(const std::vector<double>& row);
   void append(const Series& later);
   void keepLast(std::size_t rows);
-  /// The rows later than `after`, up to and with `until`.
+  /// The rows later than `after`, up to and including `until`.
   Series between(double after, double until) const;
   void dropAfter(double time);
 
@@ -44,17 +44,20 @@ class Series {
   std::vector<double> values_;
 };
 
-/// Numbers that a run leaves besides its series, as NAME.csv.
+/// A table that is written beside the series, as NAME.csv.
 struct DataTable {
   std::string name;
   std::vector<ColumnInfo> columns;
   Series rows;
 };
 
-/// Quoted if need be, and never a formula to a spreadsheet.
+/// Quotes the text if it needs quotes, and keeps a spreadsheet from reading it as a formula.
 std::string csvCell(const std::string& text);
 
-/// Columns that were never used are left out, and unused cells are empty.
+/// Every column is written, whatever it holds. A cell without a value is empty.
 std::string formatCsv(const std::vector<ColumnInfo>& columns, const Series& series);
+/// The same, with only the columns at these positions.
+std::string formatCsv(const std::vector<ColumnInfo>& columns, const Series& series,
+                      const std::vector<std::size_t>& chosen);
 
 }  // namespace rotorlab

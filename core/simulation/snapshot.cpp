@@ -1,21 +1,34 @@
 #include "core/simulation/snapshot.h"
 
-#include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/support/errors.h"
-#include "core/support/text.h"
 
 namespace rotorlab {
 
-void Snapshot::put(const std::string& name, const std::vector<double>& values) {
-  const auto fits = [](double value) { return static_cast<float>(value) == value || std::isnan(value); };
-  if (std::ranges::all_of(values, fits)) {
-    put(name, std::vector<float>(values.begin(), values.end()));
-    return;
-  }
-  const auto bytes = std::as_bytes(std::span(values));
-  arrays_[name] = {Array::Type::Doubles, {bytes.begin(), bytes.end()}};
+std::size_t Snapshot::Array::size() const {
+  return std::visit([](const auto& numbers) { return numbers.size(); }, values);
+}
+
+std::span<const std::byte> Snapshot::Array::bytes() const {
+  return std::visit([](const auto& numbers) { return std::as_bytes(std::span(numbers)); }, values);
+}
+
+bool Snapshot::narrows(const std::vector<double>& values) {
+  return std::ranges::all_of(
+      values, [](double value) { return static_cast<float>(value) == value || std::isnan(value); });
+}
+
+void Snapshot::store(const std::string& name, Array array) {
+  DatasetLayout& layout = array.layout;
+  if (array.size() == 0) layout.shape.clear();
+  const bool fitsShape =
+      layout.shape.empty() || array.size() == std::reduce(layout.shape.begin(), layout.shape.end(),
+                                                          std::size_t{1}, std::multiplies());
+  if (!fitsShape || (!layout.columns.empty() && array.size() % layout.columns.size() != 0))
+    throw std::logic_error("The array '" + name + "' does not fit its shape or its columns.");
+  arrays_[name] = std::move(array);
 }
 
 const Snapshot::Array& Snapshot::find(const std::string& name) const {
@@ -24,16 +37,22 @@ const Snapshot::Array& Snapshot::find(const std::string& name) const {
   return found->second;
 }
 
+std::span<const std::byte> Snapshot::recordBytes(const std::string& name, std::size_t recordSize) const {
+  const std::span<const std::byte> raw = find(name).bytes();
+  if (raw.size() % recordSize != 0) throw RunError("The saved array '" + name + "' has the wrong length.");
+  return raw;
+}
+
 std::size_t Snapshot::bytes() const {
   std::size_t sum = 0;
-  for (const auto& entry : arrays_) sum += entry.second.bytes.size();
+  for (const auto& entry : arrays_) sum += entry.second.bytes().size();
   return sum;
 }
 
 std::string Snapshot::stateChecksum() const {
   Checksum checksum;
   for (const auto& [name, array] : arrays_) {
-    if (name.starts_with("state/")) checksum.add(array.bytes);
+    if (name.starts_with("state/")) checksum.add(array.bytes());
   }
   return checksum.hex();
 }

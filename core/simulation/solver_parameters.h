@@ -3,15 +3,18 @@
 #include "core/simulation/clock.h"
 #include "core/simulation/parameter.h"
 
-// What the solvers declare alike.
+// Parameters and checks that several simulations share.
 namespace rotorlab {
+
+/// The error, in percent, above which a simulation warns that its grid is too coarse.
+inline constexpr const char* acceptedErrorKey = "solver.accepted_error";
 
 bool declareDoublePrecision(ParameterReader& reader, bool byDefault = false);
 
 /// The clock of a simulation that counts in milliseconds.
 Clock declareTicks(ParameterReader& reader);
 
-/// How many steps make a tick. If that is not what it was `before` (0 at the start), it adds a notice.
+/// The number of steps in a tick. If it differs from `before` (0 at the start), a notice is added.
 int stepsPerTick(const Clock& clock, double wanted, double stable, int before,
                  std::vector<std::string>& notices);
 

@@ -1,64 +1,69 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
-
-#include "core/simulation/outputs.h"
+#include <memory>
+#include <string>
+#include <vector>
 
 namespace rotorlab {
 
-inline constexpr std::uint32_t nobody = 0xffffffff;
+inline constexpr std::uint32_t noIndex = 0xffffffff;
 
-/// A compartment, in a list in which each is followed by all that it contains.
-struct Nest {
-  std::uint32_t parent = nobody;
-  std::uint32_t size = 1;      ///< Itself and all that it contains.
-  std::uint32_t rank = 0;      ///< Among its parent's children,
-  std::uint32_t siblings = 1;  ///< which are so many.
+/// A compartment. Compartments are listed depth first, so each is followed by all that it contains.
+struct TreeNode {
+  std::uint32_t parent = noIndex;
+  std::uint32_t size = 1;      ///< Counts the compartment and all that it contains.
+  std::uint32_t rank = 0;      ///< Its position among its parent's children.
+  std::uint32_t siblings = 1;  ///< How many children its parent has.
   std::uint32_t depth = 0;
 };
 
-/// The compartments now, and as they were before the last change.
-struct Nesting {
-  std::vector<Nest> now;
-  std::vector<Nest> before;
-  std::vector<std::uint32_t> origins;  ///< For each of `now`, which of `before` it came from.
+/// Which compartment contains which, now and before the last change.
+struct Hierarchy {
+  std::vector<TreeNode> now;
+  std::vector<TreeNode> before;
+  std::vector<std::uint32_t> origins;  ///< For each entry of `now`, the entry of `before` that it came from.
 };
 
-/// The life of a compartment, from the row of its birth to that in which it divided or vanished.
-struct Twig {
-  std::uint32_t parent = nobody;
+/// A branch of the pedigree: one compartment, from the row of its birth to the row in which it divided or
+/// vanished.
+struct Branch {
+  std::uint32_t parent = noIndex;
   std::uint32_t born = 0;
-  std::uint32_t ended = nobody;   ///< The first row without it.
-  std::uint32_t living = nobody;  ///< The compartment that it is, or its first descendant that lives.
-  std::uint32_t first = 0;        ///< The leaves that it spans,
-  std::uint32_t width = 0;
-  std::uint32_t firstBefore = 0;  ///< and those that it or its parent spanned before the last row.
+  std::uint32_t ended = noIndex;   ///< The first row without it.
+  std::uint32_t living = noIndex;  ///< Its compartment; or if it has ended, its first living descendant.
+  std::uint32_t first = 0;         ///< The first of the leaves below it.
+  std::uint32_t width = 0;         ///< The number of those leaves.
+  std::uint32_t firstBefore =
+      0;  ///< The same two before the last row, for animation. A new branch has its parent's.
   std::uint32_t widthBefore = 0;
-  std::uint32_t tint = nobody;  ///< The category with which it was born.
+  std::uint32_t tint = noIndex;  ///< The category with which it was born.
   std::uint32_t hasVanished = 0;
 };
 
-/// Who came from whom. There is a row for the start, and one for each step in which any divided or vanished.
+/// The history of divisions. It has a row for the start, and a row for each step in which a compartment
+/// divided or vanished.
 struct Pedigree {
-  std::vector<Twig> twigs;  ///< Parents come before their children.
+  std::vector<Branch> branches;  ///< Parents come before their children.
   std::vector<std::uint32_t> rowSteps;
-  std::vector<std::uint32_t> twigOfLeaf;
-  std::vector<std::uint32_t> twigOfLiving;
+  std::vector<std::uint32_t> branchOfLeaf;
+  std::vector<std::uint32_t> branchOfLiving;
   std::uint32_t leavesBefore = 0;
 };
 
-/// Compartments that nest and divide. A field has a value for each.
+/// Compartments that contain one another and divide. A field has a value for each compartment.
 struct Tree {
   struct Caption {
     std::string tag;
     std::string contents;
   };
 
-  std::shared_ptr<const Nesting> nesting;
+  std::shared_ptr<const Hierarchy> hierarchy;
   std::shared_ptr<const Pedigree> pedigree;  ///< Null if it has grown too large to keep.
   bool hasJustChanged = false;
-  bool tintsTwigs = false;  ///< The field's categories are those of the twigs.
-  std::uint32_t picked = nobody;
+  bool tintsBranches = false;  ///< Branch::tint is a category of the field that is shown.
+  std::uint32_t picked = noIndex;
   std::map<std::uint32_t, Caption> captions;
 };
 

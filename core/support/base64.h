@@ -6,9 +6,9 @@
 
 namespace rotorlab {
 
-/// In lines of 76 letters.
+/// The text comes in lines of 76 characters.
 std::string toBase64(std::string_view bytes);
-/// Empty if the text has anything but the alphabet, padding and white space.
+/// White space is ignored. Empty if the text is not Base64.
 std::optional<std::string> fromBase64(std::string_view text);
 
 }  // namespace rotorlab

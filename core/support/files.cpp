@@ -1,16 +1,15 @@
 #include "core/support/files.h"
 
 #include <fmt/core.h>
+#include <wx/convauto.h>
+#include <wx/string.h>
 
-#include <algorithm>
-#include <array>
-#include <bit>
 #include <cerrno>
+#include <cstdlib>
 #include <fstream>
 #include <random>
 #include <sstream>
 
-#include <cstdlib>
 #include "core/support/errors.h"
 #include "core/support/text.h"
 
@@ -19,72 +18,46 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::size_t checksumPieceBytes = 1 << 20;
+
 std::string lastSystemError() {
   return std::generic_category().message(errno);
 }
 
-void appendUtf8(std::string& text, char32_t code) {
-  const auto following = static_cast<int>(std::ranges::count_if(
-      std::array{0x80U, 0x800U, 0x10000U}, [code](char32_t limit) { return code >= limit; }));
-  const unsigned lead = following == 0 ? 0 : 0xFF80U >> following;
-  text += static_cast<char>(lead | code >> (6 * following));
-  for (int i = following - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3F));
-}
-
-std::string fromUtf16(std::string_view bytes, bool bigEndian) {
-  const auto unit = [&](std::size_t at) -> char32_t {
-    const auto first = static_cast<unsigned char>(bytes[at]);
-    const auto second = static_cast<unsigned char>(bytes[at + 1]);
-    return bigEndian ? first << 8 | second : second << 8 | first;
-  };
+/// Also drops byte-order marks at the start, and NUL characters that stand alone. UTF-16 without a mark has
+/// such a NUL beside each letter. A run of NULs is damage, which stays for the reader to refuse.
+std::string withPlainLineEnds(std::string_view raw) {
+  while (raw.starts_with("\xEF\xBB\xBF")) raw.remove_prefix(3);
   std::string text;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    char32_t code = unit(at);
-    if ((code & 0xFC00) == 0xD800 && at + 3 < bytes.size() && (unit(at + 2) & 0xFC00) == 0xDC00) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF));
-    } else if ((code & 0xF800) == 0xD800) {
-      code = 0xFFFD;
-    }
-    appendUtf8(text, code);
+  char previous = ' ';
+  bool followsNul = false;
+  for (const char letter : raw) {
+    const bool isLoneNul = letter == '\0' && !followsNul;
+    followsNul = letter == '\0';
+    if (isLoneNul) continue;
+    if (letter != '\n' || previous != '\r') text += letter == '\r' ? '\n' : letter;
+    previous = letter;
   }
-  return text;
-}
-
-bool isUtf8(std::string_view bytes) {
-  int expected = 0;
-  for (const char c : bytes) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (((byte & 0xC0) == 0x80) != (expected > 0) || byte > 0xF4) return false;
-    expected = expected > 0 ? expected - 1 : std::max(0, std::countl_one(byte) - 1);
-  }
-  return expected == 0;
-}
-
-std::string toUtf8(std::string_view bytes) {
-  if (bytes.size() >= 2) {
-    if (bytes.starts_with("\xFF\xFE") || (bytes[0] != 0 && bytes[1] == 0)) return fromUtf16(bytes, false);
-    if (bytes.starts_with("\xFE\xFF") || (bytes[0] == 0 && bytes[1] != 0)) return fromUtf16(bytes, true);
-  }
-  if (isUtf8(bytes)) return std::string(bytes);
-  std::string text;
-  for (const char c : bytes) appendUtf8(text, static_cast<unsigned char>(c));
   return text;
 }
 
 }  // namespace
 
 std::string decodeText(std::string_view bytes) {
-  const std::string utf8 = toUtf8(bytes);
-  std::string_view rest = utf8;
-  while (rest.starts_with("\xEF\xBB\xBF")) rest.remove_prefix(3);
-  std::string text;
-  for (std::size_t i = 0; i < rest.size(); ++i) {
-    if (rest[i] != '\r') {
-      text += rest[i];
-    } else if (i + 1 == rest.size() || rest[i + 1] != '\n') {
-      text += '\n';
-    }
+  [[maybe_unused]] static const auto silenced = wxSetAssertHandler(nullptr);  // It would print on bad text.
+  const wxString text(bytes.data(), wxConvAuto(), bytes.size());
+  const wxScopedCharBuffer utf8 = text.utf8_str();
+  return withPlainLineEnds({utf8.data(), utf8.length()});
+}
+
+std::string readTextFile(const fs::path& path) {
+  constexpr std::size_t longestMark = 3;
+  const std::string bytes = readFile(path);
+  std::string text = decodeText(bytes);
+  if (text.empty() && bytes.size() > longestMark) {
+    throw InputError(path.string(),
+                     "the text is damaged: it is not in the encoding that its byte-order mark announces. "
+                     "Save it again as UTF-8.");
   }
   return text;
 }
@@ -103,8 +76,43 @@ std::string readFile(const fs::path& path) {
   return content.str();
 }
 
+std::string checksumOfFile(const fs::path& path) {
+  std::error_code ignored;
+  if (!fs::is_regular_file(path, ignored)) return {};
+  std::ifstream file(path, std::ios::binary);
+  Checksum checksum;
+  std::string piece(checksumPieceBytes, '\0');
+  while (file.read(piece.data(), std::ssize(piece)).gcount() > 0)
+    checksum.add(std::string_view(piece.data(), static_cast<std::size_t>(file.gcount())));
+  return file.eof() ? checksum.hex() : "";
+}
+
+std::string checksumOfContent(std::string_view bytes) {
+  Checksum checksum;
+  for (std::size_t at = 0; at < bytes.size(); at += checksumPieceBytes)
+    checksum.add(bytes.substr(at, checksumPieceBytes));
+  return checksum.hex();
+}
+
+bool isSameFile(const fs::path& first, const fs::path& second) {
+  std::error_code ignored;
+  return fs::equivalent(first, second, ignored);
+}
+
 std::string extensionOf(const fs::path& path) {
   return lowerCase(path.extension().string());
+}
+
+std::string contentExtensionOf(const fs::path& path) {
+  return extensionOf(extensionOf(path) == ".gz" ? path.stem() : path);
+}
+
+fs::path unusedBackupOf(const fs::path& path) {
+  std::error_code ignored;
+  fs::path backup = path.string() + ".bak";
+  for (int number = 2; fs::exists(fs::symlink_status(backup, ignored)); ++number)
+    backup = fmt::format("{}.bak{}", path.string(), number);
+  return backup;
 }
 
 void makeFolder(const fs::path& folder) {

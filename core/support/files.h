@@ -6,18 +6,32 @@
 
 namespace rotorlab {
 
-/// UTF-8 with "\n" line ends, from UTF-8, UTF-16 or Latin-1 with or without a byte order mark.
+/// UTF-8 with "\n" line ends, from UTF-8, UTF-16 or Latin-1. wxWidgets' converter tells them apart. The
+/// result is empty if the bytes are not in the encoding that their byte-order mark announces.
 std::string decodeText(std::string_view bytes);
 
 /// Throws InputError if the file cannot be read or is over 64 MiB.
 std::string readFile(const std::filesystem::path& path);
 
-inline std::string readTextFile(const std::filesystem::path& path) {
-  return decodeText(readFile(path));
-}
+/// The decoded text of a file. Throws InputError.
+std::string readTextFile(const std::filesystem::path& path);
 
-/// In lower case, with the dot.
+/// A checksum of a file's bytes, of any number. Empty if it is not a plain file that can be read.
+std::string checksumOfFile(const std::filesystem::path& path);
+/// The checksum that a file with these bytes has.
+std::string checksumOfContent(std::string_view bytes);
+
+/// False if either does not exist. Links are followed.
+bool isSameFile(const std::filesystem::path& first, const std::filesystem::path& second);
+
+/// The extension in lower case, with its dot.
 std::string extensionOf(const std::filesystem::path& path);
+
+/// The same, but for a gzipped file that of its content: ".elem" for atria.elem.gz.
+std::string contentExtensionOf(const std::filesystem::path& path);
+
+/// The first of PATH.bak, PATH.bak2 and so on that does not exist.
+std::filesystem::path unusedBackupOf(const std::filesystem::path& path);
 
 /// Throws InputError if the folder cannot be made.
 void makeFolder(const std::filesystem::path& folder);
@@ -40,7 +54,7 @@ class PendingFile {
   std::filesystem::path temporary_;
 };
 
-/// A folder that only this user can enter, removed with all that it holds. Throws RunError.
+/// A private temporary folder. The destructor removes it with its contents. Throws RunError.
 class ScratchFolder {
  public:
   ScratchFolder();

@@ -24,13 +24,13 @@ std::vector<double> remembered(const std::string& key, const std::function<std::
       if (!values.empty()) std::memcpy(values.data(), &kept[sealLength], values.size() * sizeof(double));
       return values;
     }
-  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): it has not been kept yet.
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): it is not in the cache yet.
   }
   std::vector<double> values = compute();
   const std::string_view bytes(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double));
   try {
     writeFile(file, sealOf(bytes).append(bytes));
-  } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): that only costs time.
+  } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): it will be computed again.
   }
   return values;
 }

@@ -6,8 +6,8 @@
 
 namespace rotorlab {
 
-/// What `compute` gives, kept in the cache folder under a key that has to cover all that it depends on.
-/// Another build of the program computes it anew.
+/// Returns the result of `compute`, which is cached on disk. The key must cover everything that the result
+/// depends on. Results that another build of the program cached are not used.
 std::vector<double> remembered(const std::string& key, const std::function<std::vector<double>()>& compute);
 
 /// Tells this build of the program from others.

@@ -1,13 +1,18 @@
 #include "core/support/platform.h"
 
+#include <fcntl.h>
+#include <omp.h>
+#include <pthread.h>
+#include <spawn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <omp.h>
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
+#include <future>
 
 namespace rotorlab {
 namespace {
@@ -16,8 +21,15 @@ std::atomic<bool> interruptSeen = false;
 
 void noteInterrupt(int signal) {
   interruptSeen = true;
-  std::signal(signal, SIG_DFL);  // A second one ends the program at once.
+  // A second signal ends the program at once. A closing terminal, though, hangs up more than once.
+  if (signal != SIGHUP) std::signal(signal, SIG_DFL);
 }
+
+/// Whether it was started by nohup. This is read before a driver's compiler installs handlers of its own.
+const bool ignoresHangUps = []() noexcept {
+  struct sigaction action{};
+  return sigaction(SIGHUP, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
+}();
 
 }  // namespace
 
@@ -59,30 +71,56 @@ bool standardErrorIsTerminal() {
   return isatty(STDERR_FILENO) != 0;
 }
 
-bool wouldCrash(const std::function<void()>& work, unsigned patienceInSeconds) {
-  const pid_t copy = fork();
-  if (copy == 0) {
-    const rlimit noDump{};
-    setrlimit(RLIMIT_CORE, &noDump);
-    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGABRT, SIGALRM}) std::signal(fault, SIG_DFL);
-    close(STDERR_FILENO);
-    alarm(patienceInSeconds);
-    try {
-      work();
-    } catch (...) {
-      _exit(1);
-    }
-    _exit(0);
-  }
+std::filesystem::path programFolder() {
+  std::error_code ignored;
+  return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+}
+
+bool programCrashes(std::vector<std::string> command) {
+  std::vector<char*> arguments(command.size() + 1);
+  std::ranges::transform(command, arguments.begin(), [](std::string& word) { return word.data(); });
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
+    posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_WRONLY, 0);
+  pid_t child = 0;
+  const int error = posix_spawn(&child, command.at(0).c_str(), &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
   int status = 0;
-  while (copy > 0 && waitpid(copy, &status, 0) < 0 && errno == EINTR) {
+  while (error == 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
-  return WIFSIGNALED(status);
+  return WIFSIGNALED(status) && WTERMSIG(status) != SIGINT && WTERMSIG(status) != SIGTERM;
+}
+
+void dieQuietlyAfter(unsigned seconds) {
+  const rlimit noCoreDump{};
+  setrlimit(RLIMIT_CORE, &noCoreDump);
+  std::signal(SIGALRM, SIG_DFL);
+  alarm(seconds);
+}
+
+void runWithStack(std::size_t bytes, const std::function<void()>& work) {
+  std::packaged_task<void()> task(work);
+  const auto start = [](void* argument) -> void* {
+    (*static_cast<std::packaged_task<void()>*>(argument))();
+    return nullptr;
+  };
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, bytes);
+  pthread_t thread{};
+  const int error = pthread_create(&thread, &attributes, start, &task);
+  pthread_attr_destroy(&attributes);
+  if (error != 0) throw std::bad_alloc();
+  pthread_join(thread, nullptr);
+  task.get_future().get();
 }
 
 void catchInterrupts() {
   std::signal(SIGINT, noteInterrupt);
   std::signal(SIGTERM, noteInterrupt);
+  std::signal(SIGHUP, ignoresHangUps ? SIG_IGN : noteInterrupt);
+  std::signal(SIGPIPE, SIG_IGN);  // The run matters more than whoever was reading its progress.
   std::signal(SIGXFSZ, SIG_IGN);  // A write past a quota then fails, and is reported.
 }
 

@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 // Everything in `core` that depends on the operating system.
 namespace rotorlab {
@@ -12,14 +13,14 @@ namespace rotorlab {
 /// Empty if the variable is unset or has no text.
 std::optional<std::string> environmentVariable(const char* name);
 
-/// Where files that can be made again are kept; empty if the user has no such folder.
+/// Rotorlab's cache folder. Empty if the user has no home folder.
 std::filesystem::path cacheFolder();
 
 std::size_t physicalMemoryBytes();
-/// The most that this process has held at once.
+/// The most memory that this process has held at once.
 std::size_t peakMemoryBytes();
 
-/// While it lives, the host solvers started from this thread use so many threads; 0 leaves them all.
+/// While this object lives, host solvers called from this thread use `threads` threads. 0 sets no limit.
 class ThreadLimit {
  public:
   explicit ThreadLimit(int threads);
@@ -34,11 +35,22 @@ class ThreadLimit {
 bool hasDisplay();
 bool standardErrorIsTerminal();
 
-/// Tries the work in a copy of the process, and says whether that crashed or hung. It is for libraries that
-/// trust their files. Whatever the work makes or throws is lost with the copy.
-bool wouldCrash(const std::function<void()>& work, unsigned patienceInSeconds);
+/// The folder that holds the running program.
+std::filesystem::path programFolder();
 
-/// Makes Ctrl-C and termination set a flag that long loops poll, so that they can clean up.
+/// Runs a program, given by its path and arguments, with its output discarded. True if a signal killed it,
+/// other than the user's request to stop.
+bool programCrashes(std::vector<std::string> command);
+
+/// Kills this process with a signal when the time is up. Neither that nor a crash leaves a core dump.
+void dieQuietlyAfter(unsigned seconds);
+
+/// Does deeply recursive work on a stack of the given size, and passes on what it throws. Memory is used only
+/// as the stack fills. Throws std::bad_alloc if the system refuses the size.
+void runWithStack(std::size_t bytes, const std::function<void()>& work);
+
+/// Makes Ctrl-C, termination and a closed terminal set a flag that long loops poll, so that they can clean
+/// up.
 void catchInterrupts();
 bool interrupted();
 

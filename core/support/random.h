@@ -5,7 +5,8 @@
 
 namespace rotorlab {
 
-/// The same numbers with every standard library, which its distributions do not promise.
+/// Random numbers that are the same with every standard library. The standard's distributions do not promise
+/// that.
 class Random {
  public:
   explicit Random(double seed) : engine_(static_cast<std::uint64_t>(seed)) {}

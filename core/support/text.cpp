@@ -1,26 +1,49 @@
 #include "core/support/text.h"
 
 #include <fmt/format.h>
-
 #include <fmt/ranges.h>
+#include <xxhash.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <locale>
 #include <numeric>
+#include <sstream>
 
 namespace rotorlab {
 namespace {
 
-bool isDigit(char c) {
-  return c >= '0' && c <= '9';
+/// Numbers as most of Europe writes them: 1,5.
+class DecimalComma : public std::numpunct<char> {
+  char do_decimal_point() const override { return ','; }
+};
+
+/// Numbers as English writes them: 1,500.
+class ThousandsComma : public std::numpunct<char> {
+  std::string do_grouping() const override { return "\3"; }
+};
+
+template <typename Punctuation>
+const std::locale& localeWith() {
+  static const std::locale locale(std::locale::classic(), new Punctuation);
+  return locale;
 }
 
-/// "1,500" is 1500 to some people and 1.5 to others; "0,500" and "1,5" have one reading.
+template <typename Number>
+std::optional<Number> readInLocale(std::string_view text, const std::locale& locale) {
+  std::istringstream stream{std::string(text)};
+  stream.imbue(locale);
+  Number number{};
+  return stream >> number && stream.eof() ? std::optional(number) : std::nullopt;
+}
+
+/// "1,500" is 1.5 to some people, and is also how others write 1500. "0,500" and "1,5" have one reading.
 bool commaIsAmbiguous(std::string_view text) {
-  if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
-  const std::size_t comma = text.find(',');
-  if (comma == std::string_view::npos || comma == 0 || comma > 3 || text[0] == '0') return false;
-  return text.size() == comma + 4 && std::ranges::count_if(text, isDigit) == std::ssize(text) - 1;
+  const std::locale& english = localeWith<ThousandsComma>();
+  const std::optional<long long> whole = readInLocale<long long>(text, english);
+  if (text.starts_with('+')) text.remove_prefix(1);
+  return whole && text.find(',') != std::string_view::npos && fmt::format(english, "{:L}", *whole) == text;
 }
 
 std::size_t editDistance(std::string_view from, std::string_view to) {
@@ -76,13 +99,12 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 
 std::optional<double> parseNumber(std::string_view text) {
   text = trim(text);
-  if (commaIsAmbiguous(text)) return std::nullopt;
+  if (text.find(',') != std::string_view::npos)
+    return commaIsAmbiguous(text) ? std::nullopt : readInLocale<double>(text, localeWith<DecimalComma>());
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  std::string plain(text);
-  std::ranges::replace(plain, ',', '.');
   double value = 0;
-  const char* end = plain.data() + plain.size();
-  const auto result = std::from_chars(plain.data(), end, value);
+  const char* end = text.data() + text.size();
+  const auto result = std::from_chars(std::to_address(text.begin()), end, value);
   if (result.ec != std::errc() || result.ptr != end || !std::isfinite(value)) return std::nullopt;
   return value;
 }
@@ -120,15 +142,15 @@ std::string suggestion(std::string_view word, const std::vector<std::string>& ca
   const std::string lower = lowerCase(word.substr(0, longestCompared));
   const std::string nearest = std::ranges::min(
       candidates, {}, [&](const std::string& candidate) { return keyDistance(lower, lowerCase(candidate)); });
-  std::string text = fmt::format("Did you mean '{}'?", nearest);
-  if (candidates.size() > 1 && candidates.size() <= mostListed) {
-    text += fmt::format(" The choices are {}.", join(candidates, ", "));
-  }
-  return text;
+  std::string guess = fmt::format("Did you mean '{}'?", nearest);
+  if (candidates.size() == 1 || candidates.size() > mostListed) return guess;
+  std::string choices = fmt::format("The choices are {}.", join(candidates, ", "));
+  // A far-fetched guess misleads, as mm would for "micron".
+  return keyDistance(lower, lowerCase(nearest)) > 2 * nearest.size() ? choices : guess + " " + choices;
 }
 
 Checksum& Checksum::add(std::span<const std::byte> bytes) {
-  for (const std::byte byte : bytes) state_ = (state_ ^ std::to_integer<std::uint64_t>(byte)) * 0x100000001b3;
+  state_ = XXH3_64bits_withSeed(bytes.data(), bytes.size(), state_);
   return *this;
 }
 

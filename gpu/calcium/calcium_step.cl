@@ -20,8 +20,8 @@ typedef struct {
   scalar leastCalcium;
 } Chemistry;
 
-// Late in a run a step changes a buffer by less than single precision can hold, so what rounding drops is
-// carried to the next step (Kahan).
+// Late in a run, a step changes a buffer by less than single precision resolves, so the rounding error is
+// carried to the next step (Kahan summation).
 INLINE real plus(real value, real change, __global scalar* carry) {
 #if DOUBLE_PRECISION
   return value + change;
@@ -84,7 +84,7 @@ INLINE void laplacians(real* sums, const real* own, __global const scalar* from,
 }
 #endif
 
-// A law is the inflow, and the coefficients of the exchanger, the pump and the leak.
+// A flux law is the inflow, and then the coefficients of the exchanger, the pump and the leak.
 INLINE real fluxOf(scalar4 law, real c, real pumped, real logarithm) {
   return law.x - law.y * c - law.z * pumped - law.w * logarithm;
 }
@@ -136,7 +136,7 @@ __kernel void stepCalcium(__global scalar* restrict to, __global const scalar* r
       change[0] += released;
     }
 
-    // Linearised, a buffer's change is its own part, and `gains` times the change in free calcium.
+    // After linearising, a buffer changes by a part of its own plus `gains` times the change in free calcium.
     real gains[BUFFERS];
     real capacity = NUMBER(1.0);
 #pragma unroll
@@ -151,7 +151,7 @@ __kernel void stepCalcium(__global scalar* restrict to, __global const scalar* r
       gains[m] = damping * vacancies;
       capacity += gains[m];
     }
-    // Free calcium takes what the buffers leave, so that an inexact division loses none.
+    // Free calcium gets whatever the buffers did not take, so that an inexact division loses no calcium.
     const real rise = DIVIDE(change[0], capacity);
 #pragma unroll
     for (int m = 0; m < BUFFERS; ++m) {

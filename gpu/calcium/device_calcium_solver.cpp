@@ -107,7 +107,7 @@ class DeviceCalciumSolver final : public CalciumSolver {
     stepsQueued_ = 0;
     CalciumObservation seen;
     for (std::size_t i = 0; i < sums; ++i) seen.rise[i / partialSums_] += results[i] / volume_;
-    seen.isSound = std::isfinite(std::reduce(seen.rise.begin(), seen.rise.end()));
+    seen.isValid = std::isfinite(std::reduce(seen.rise.begin(), seen.rise.end()));
     seen.calcium.assign(results.begin() + whole(sums), results.end() - whole(sampleCount_));
     seen.dye.assign(results.end() - whole(sampleCount_), results.end());
     return seen;
@@ -126,6 +126,11 @@ class DeviceCalciumSolver final : public CalciumSolver {
                              carries_.read(queue_, isDouble_ ? 0 : amount::count * stride_)})
       values.insert(values.end(), part.begin(), part.end());
     return values;
+  }
+
+  /// In single precision, the amounts are followed by the rounding errors that are carried to the next step.
+  std::vector<std::size_t> stateShape() const override {
+    return {(isDouble_ ? 1 : 2) * amount::count, stride_};
   }
 
   void load(const std::vector<double>& state) override {
@@ -209,7 +214,7 @@ class DeviceCalciumSolver final : public CalciumSolver {
   Buffer<cl_int> standIns_;
   RealBuffer release_;
   RealBuffer carries_;
-  std::array<RealBuffer, 2> mobile_;  ///< The first is the present.
+  std::array<RealBuffer, 2> mobile_;  ///< The first holds the present state.
   RealBuffer held_;
   RealBuffer weights_;
   RealBuffer areas_;
@@ -241,10 +246,9 @@ std::unique_ptr<CalciumSolver> makeDeviceCalciumSolver(std::shared_ptr<const Dis
                                                std::move(device), shape);
 }
 
-std::unique_ptr<Simulation> startCalciumOnDevice(const Problem& problem, const Parameters& parameters,
+std::unique_ptr<Simulation> startCalciumOnDevice(const CalciumProblem& problem, const Parameters& parameters,
                                                  const std::shared_ptr<Device>& device) {
-  const auto& calcium = dynamic_cast<const CalciumProblem&>(problem);
-  return calcium.start(parameters, makeDeviceCalciumSolver(calcium.nodes(), Chemistry::of(parameters),
+  return problem.start(parameters, makeDeviceCalciumSolver(problem.nodes(), Chemistry::of(parameters),
                                                            parameters.text("solver.precision") == "double",
                                                            device, shapeFor(device->info())));
 }

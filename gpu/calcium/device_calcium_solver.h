@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/calcium/calcium_problem.h"
 #include "core/calcium/calcium_solver.h"
 #include "gpu/runtime/kernel_source.h"
 
@@ -11,7 +12,7 @@ std::unique_ptr<CalciumSolver> makeDeviceCalciumSolver(std::shared_ptr<const Dis
                                                        std::shared_ptr<Device> device, KernelShape shape);
 
 /// Starts a CalciumProblem.
-std::unique_ptr<Simulation> startCalciumOnDevice(const Problem& problem, const Parameters& parameters,
+std::unique_ptr<Simulation> startCalciumOnDevice(const CalciumProblem& problem, const Parameters& parameters,
                                                  const std::shared_ptr<Device>& device);
 
 }  // namespace rotorlab

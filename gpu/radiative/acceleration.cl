@@ -2,7 +2,7 @@
 
 #define HISTORY 8
 
-// The normal equations are ill-conditioned, so they are summed in double precision wherever there is any.
+// The normal equations are ill-conditioned, so they are summed in double precision if the device has it.
 #if WIDE_SUMS
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 typedef double wide;

@@ -73,7 +73,7 @@ class DeviceTransferSolver final : public TransferSolver {
     const int sweeps = splitting == Splitting::Neighbours ? jacobiSweeps : 1;
     if (splitting == Splitting::Nothing)
       space_.copy(sums_, residualArray, arrays_, stored::correctionIn(slot));
-    // The slot's two arrays take turns, so that the last sweep lands in its correction.
+    // The sweeps alternate between the slot's two arrays, so that the last one writes its correction.
     cl_int guess = -1;
     for (int left = sweeps; splitting != Splitting::Nothing && left-- > 0;) {
       const auto result =
@@ -87,7 +87,8 @@ class DeviceTransferSolver final : public TransferSolver {
     wrap(stored::source);
   }
 
-  Likeness compare(std::size_t slot, const std::vector<std::size_t>& earlier, double leastScale) override {
+  CorrectionFit compare(std::size_t slot, const std::vector<std::size_t>& earlier,
+                        double leastScale) override {
     const std::size_t planes = space_.planes();
     space_.overPlanes(findScales_, planes, sums_.memory(), arrays_.memory(), space_.argument({leastScale}));
     space_.overItems(compare_, space_.linesAPlane(), planes, lineSums_.memory(), arrays_.memory(),
@@ -99,8 +100,8 @@ class DeviceTransferSolver final : public TransferSolver {
       const std::span part = std::span(sums).subspan(entry * planes, planes);
       return std::accumulate(part.begin(), part.end(), 0.0);
     };
-    Likeness result{std::isnan(total(0)) ? HUGE_VAL : std::ranges::max(std::span(sums).first(planes)),
-                    LinearSystem(earlier.size())};
+    CorrectionFit result{std::isnan(total(0)) ? HUGE_VAL : std::ranges::max(std::span(sums).first(planes)),
+                         LinearSystem(earlier.size())};
     for (std::size_t i = 0; i < earlier.size(); ++i) {
       result.system.right[i] = total(1 + i);
       for (std::size_t j = 0; j <= i; ++j)
@@ -233,12 +234,16 @@ std::unique_ptr<TransferSolver> makeDeviceTransferSolver(Lattice lattice, std::v
       VoxelSpace(std::move(lattice), doublePrecision, std::move(device), shape), std::move(rays));
 }
 
-std::unique_ptr<Simulation> startRadiativeOnDevice(const Problem& problem, const Parameters& parameters,
+std::unique_ptr<Simulation> startRadiativeOnDevice(const RadiativeProblem& problem,
+                                                   const Parameters& parameters,
                                                    const std::shared_ptr<Device>& device) {
-  const auto& radiative = dynamic_cast<const RadiativeProblem&>(problem);
-  return radiative.start(parameters, makeDeviceTransferSolver(radiative.scenery().lattice(), radiative.rays(),
-                                                              parameters.text("solver.precision") == "double",
-                                                              device, shapeFor(device->info())));
+  // On rusticl 22.3 the processor's shape of these kernels gives wrong numbers, and the other shape right
+  // ones.
+  const KernelShape shape =
+      device->info().platform == "rusticl" ? KernelShape::Gpu : shapeFor(device->info());
+  return problem.start(
+      parameters, makeDeviceTransferSolver(problem.mediumBuilder().lattice(), problem.rays(),
+                                           parameters.text("solver.precision") == "double", device, shape));
 }
 
 }  // namespace rotorlab

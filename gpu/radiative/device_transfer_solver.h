@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/radiative/radiative_problem.h"
 #include "core/radiative/transfer_solver.h"
 #include "gpu/runtime/kernel_source.h"
 
@@ -11,7 +12,8 @@ std::unique_ptr<TransferSolver> makeDeviceTransferSolver(Lattice lattice, std::v
                                                          KernelShape shape);
 
 /// Starts a RadiativeProblem.
-std::unique_ptr<Simulation> startRadiativeOnDevice(const Problem& problem, const Parameters& parameters,
+std::unique_ptr<Simulation> startRadiativeOnDevice(const RadiativeProblem& problem,
+                                                   const Parameters& parameters,
                                                    const std::shared_ptr<Device>& device);
 
 }  // namespace rotorlab

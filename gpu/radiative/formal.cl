@@ -20,7 +20,8 @@ INLINE real enteringExcess(__global const scalar* incoming, scalar mu, real ownS
          mu * LOAD(incoming + voxelAt(layout, x, y, 0));
 }
 
-// A row's first values again after its last, for the work-item that has written them.
+// Copies a row's first values to after its last, for the periodic edge. The work-item that wrote them does
+// it.
 INLINE void repeatStart(__global scalar* row, int nx) {
   for (int x = 0, original = 0; x < LANES; ++x, original = wrapped(original + 1, nx))
     row[nx + x] = row[original];

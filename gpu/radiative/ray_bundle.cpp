@@ -102,7 +102,7 @@ void RayBundle::sendPaths() {
   points_ = Buffer<cl_uchar>::of(space_->queue(), points);
 }
 
-/// Few enough that a launch never nears a display driver's time limit.
+/// How much one launch does: little enough to stay far below a display driver's time limit.
 int RayBundle::planesALaunch(std::size_t rays) const {
   constexpr std::size_t voxelDirections = 16'000'000;
   return static_cast<int>(

@@ -23,7 +23,7 @@ class RayBundle {
   /// weights are times the rays' components along it.
   void sweep(const Inputs& inputs, const RealBuffer& sums, int axis = 3);
 
-  /// Of the last sweep: upwards, through the bottom and the top.
+  /// The upward flux of the last sweep, through the bottom and the top.
   std::array<double, 2> fluxes();
 
   void buildOperator(const RealBuffer& medium, const RealBuffer& couplings);

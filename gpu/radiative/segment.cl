@@ -24,7 +24,7 @@ INLINE real fadingOver(real t) {
 #if DOUBLE_PRECISION || LANES == 1
   return EXP(-t);
 #else
-  // Several times quicker than the library's, which has to mind overflow and NaN.
+  // Several times faster than the built-in function, which has to handle overflow and NaN.
   const float8 shifted = t < 80.0f ? fma(t, -1.44269504f, 12582912.0f) : 12582912.0f;
   const float8 power = shifted - 12582912.0f;
   const float8 r = fma(power, 2.12194440e-4f, fma(power, -0.693359375f, -t));

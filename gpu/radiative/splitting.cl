@@ -81,8 +81,7 @@ __kernel void findResidual(__global scalar* sums, __global scalar* arrays,
   }
 }
 
-// Towards the x that solves eps x + (1 - eps) (1 - Lambda*) x = residual. With no guess (-1) it starts from
-// 0.
+// One Jacobi sweep for eps x + (1 - eps) (1 - Lambda*) x = residual. With no guess (-1) it starts from 0.
 __kernel void jacobiSweep(__global scalar* arrays, int result, int guess,
                           __global const scalar* restrict couplings, __global const scalar* restrict sums,
                           __global const scalar* restrict medium, Layout layout) {

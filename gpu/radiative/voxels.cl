@@ -3,9 +3,9 @@
 
 typedef struct {
   int nx, ny, nz;
-  int row;    // From one row to the next,
-  int plane;  // from one plane to the next,
-  int array;  // and from one array to the next in a buffer of several.
+  int row;    // The stride from one row to the next.
+  int plane;  // The stride from one plane to the next.
+  int array;  // The stride from one array to the next, in a buffer of several.
   int unused[2];
 } Layout;
 
@@ -13,7 +13,7 @@ INLINE int voxelAt(Layout layout, int x, int y, int z) {
   return (z + 1) * layout.plane + (y + 1) * layout.row + x + 1;
 }
 
-// For an index that is less than two periods.
+// Wraps an index round the periodic edge. It must be less than two periods.
 INLINE int wrapped(int index, int period) {
   return index >= period ? index - period : index;
 }
@@ -42,12 +42,12 @@ __kernel void wrapEdges(__global scalar* arrays, int array, Layout layout) {
     to[x] = from[original];
 }
 
-// The medium's buffer.
+// The arrays in the medium's buffer.
 #define EXTINCTION 0
 #define EPSILON 1
 #define THERMAL 2
 
-// The solver's, as in `stored`.
+// The arrays in the solver's buffer, as in `stored`.
 #define MEAN_INTENSITY 0
 #define SOURCE 1
 #define CORRECTION_IN(slot) (2 + 2 * (slot))

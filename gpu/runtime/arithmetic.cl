@@ -97,7 +97,7 @@ INLINE real exprel(real x) {
   const real series = 1.0f + x * (0.5f + x * (1.0f / 6 + x * (1.0f / 24)));
 #if PTX
   if (fabs(x) < 0.125f) return series;
-  mem_fence(0);  // It does nothing, but keeps the branch, which slow gates never take.
+  mem_fence(0);  // Keeps the compiler from removing the branch, which slow gates never take.
 #endif
   return fabs(x) < NUMBER(0.125) ? series : DIVIDE(EXP(x) - 1.0f, x);
 #endif

@@ -20,9 +20,7 @@ Device::Device(DeviceInfo info, const std::optional<GlContext>& gl,
 }
 
 bool Device::openWithGl(const GlContext& gl) {
-  // NVIDIA's driver shares without saying so. PoCL accepts the request and crashes later.
-  const bool drawsTheWindow = info_.isGpu && gl.renderer.find(info_.name) != std::string::npos;
-  if (!info_.advertisesSharing && !drawsTheWindow) return false;
+  if (!mayShareWith(info_, gl)) return false;
   const auto property = [](const void* pointer) { return reinterpret_cast<cl_context_properties>(pointer); };
   const std::array<cl_context_properties, 7> properties = {
       CL_CONTEXT_PLATFORM,

@@ -14,7 +14,7 @@ float DeviceField::at(std::size_t node) const {
 std::shared_ptr<const Field> finishField(const std::shared_ptr<Device>& device, const cl::CommandQueue& queue,
                                          const std::shared_ptr<const Buffer<float>>& buffer,
                                          std::size_t size) {
-  // Reading later would have to wait for the threads that the solver keeps busy.
+  // On a CPU, copy now: a later read would have to wait for the threads that the solver keeps busy.
   if (!device->info().isGpu) return std::make_shared<HostField>(buffer->read(queue, size));
   check(queue.finish(), "Making a field");
   return std::make_shared<DeviceField>(device, buffer, size);

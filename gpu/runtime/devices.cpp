@@ -4,46 +4,41 @@
 
 #include <algorithm>
 
-#include "core/support/errors.h"
 #include "core/support/text.h"
 #include "gpu/runtime/opencl.h"
 
 namespace rotorlab {
 namespace {
 
-std::optional<DeviceInfo> strongest(const std::vector<DeviceInfo>& devices, bool gpu) {
-  std::optional<DeviceInfo> best;
-  for (const DeviceInfo& device : devices) {
-    // Graphics built into a processor can report many small units, so a card of its own comes first.
-    const auto rank = [](const DeviceInfo& info) { return std::pair(info.hasOwnMemory, info.computeUnits); };
-    if (device.isGpu == gpu && (!best || rank(device) > rank(*best))) best = device;
-  }
-  return best;
+/// A version is given as in "OpenCL 1.1 Mesa" or "OpenCL C 1.1".
+bool isBeforeOneTwo(const std::string& version) {
+  const std::size_t digit = version.find_first_of("0123456789");
+  return digit != std::string::npos && version.substr(digit, 3) < "1.2";
 }
 
-DeviceInfo deviceNamed(const std::string& word, const std::vector<DeviceInfo>& devices) {
-  if (const auto gpu = strongest(devices, true); gpu && (word == "gpu" || word == "auto")) return *gpu;
-  if (const auto cpu = strongest(devices, false); cpu && (word == "cpu" || word == "auto")) return *cpu;
-  std::string present;
-  for (const DeviceInfo& device : devices) {
-    if (word == std::to_string(device.index)) return device;
-    present += fmt::format("{} ({}, {}), ", device.index, device.isGpu ? "gpu" : "cpu", device.name);
+std::string flawOf(const cl::Device& device) {
+  for (const std::string& version :
+       {device.getInfo<CL_DEVICE_VERSION>(), device.getInfo<CL_DEVICE_OPENCL_C_VERSION>()}) {
+    if (isBeforeOneTwo(version)) return fmt::format("has only {}, and the kernels need 1.2", trim(version));
   }
-  throw InputError("--device",
-                   fmt::format("there is no OpenCL device '{}'. The choices are {}host.", word, present));
+  if (device.getInfo<CL_DEVICE_AVAILABLE>() == CL_FALSE) return "is not available";
+  return device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() == CL_FALSE ? "has no compiler" : "";
 }
 
 }  // namespace
 
 std::vector<DeviceInfo> listDevices() {
+  constexpr cl_uint intel = 0x8086;
   std::vector<DeviceInfo> result;
   for (const cl::Device& device : allDevices()) {
+    const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
+    const bool isCpu = (type & CL_DEVICE_TYPE_CPU) != 0;
     result.push_back(
         {.index = result.size(),
          .name = std::string(trim(device.getInfo<CL_DEVICE_NAME>())),
          .platform = cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(),
          .driver = device.getInfo<CL_DRIVER_VERSION>(),
-         .isGpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0,
+         .isGpu = !isCpu,
          .hasDouble = device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0,
          .hasOwnMemory = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() == CL_FALSE,
          .advertisesSharing =
@@ -51,38 +46,28 @@ std::vector<DeviceInfo> listDevices() {
          .computeUnits = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
          .largestGroup = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
          .memoryBytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
-         .largestBufferBytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()});
+         .largestBufferBytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
+         .isAccelerator = !isCpu && (type & CL_DEVICE_TYPE_GPU) == 0,
+         .isIntelGpu = !isCpu && device.getInfo<CL_DEVICE_VENDOR_ID>() == intel,
+         .flaw = flawOf(device)});
   }
   return result;
 }
 
-std::string adviceWithoutDevices() {
-  std::vector<cl::Platform> platforms;
-  cl::Platform::get(&platforms);
-  const std::string cause = platforms.empty() ? "No OpenCL driver is installed"
-                                              : fmt::format("The OpenCL driver '{}' has no device",
-                                                            platforms[0].getInfo<CL_PLATFORM_NAME>());
-  return cause +
-         ", so the much slower host solver is used. Install your graphics card's OpenCL driver, or PoCL for "
-         "the processor (on Debian and Ubuntu: sudo apt install pocl-opencl-icd).";
-}
-
-DeviceChoice chooseDevice(const std::string& request) {
-  const std::string words = lowerCase(trim(request));
-  if (words == "host") return {};
-  const std::vector<DeviceInfo> devices = listDevices();
-  const bool namesAKind = words == "auto" || words == "gpu" || words == "cpu" || words == "all";
-  if (devices.empty() && namesAKind) return {.advice = adviceWithoutDevices()};
-  if (words == "all") return {devices};
-  DeviceChoice choice;
-  for (const std::string& word : split(words, ',')) {
-    const DeviceInfo device = deviceNamed(std::string(trim(word)), devices);
-    if (std::ranges::count(choice.devices, device.index, &DeviceInfo::index) > 0) {
-      throw InputError("--device", fmt::format("'{}' names device {} twice.", request, device.index));
-    }
-    choice.devices.push_back(device);
-  }
-  return choice;
+bool mayShareWith(const DeviceInfo& device, const GlContext& gl) {
+  const auto has = [](const std::string& text, const std::string& part) {
+    return text.find(part) != std::string::npos;
+  };
+  // NVIDIA's driver shares under GLX without advertising it, and refuses politely where it cannot.
+  if (has(device.platform, "NVIDIA")) return device.advertisesSharing || has(gl.renderer, device.name);
+  // Of the others, PoCL accepts the request and crashes later. None shares with a software renderer.
+  if (!device.advertisesSharing || !device.isGpu || has(gl.renderer, "llvmpipe") ||
+      has(gl.renderer, "softpipe"))
+    return false;
+  if (!has(device.platform, "Intel")) return true;
+  // Since 24.13, Intel's driver calls this function of Mesa without looking whether Mesa has it.
+  return has(gl.renderer, "Intel") && gl.hasEglFunction != nullptr &&
+         gl.hasEglFunction("eglGLInteropFlushObjectsMESA");
 }
 
 std::string requestFor(const std::vector<DeviceInfo>& devices) {

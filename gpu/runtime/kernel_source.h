@@ -27,7 +27,8 @@ std::string arithmeticOptions(bool doublePrecision, KernelShape shape);
 /// The files of gpu/, named without ".cl", one after another.
 std::string kernelFiles(std::initializer_list<const char*> names);
 
-/// Throws InputError unless the device has so many bytes, and the most of them in one buffer.
+/// Throws InputError unless the device has so many bytes in total, and allows a buffer as large as the
+/// largest.
 void requireDeviceMemory(const DeviceInfo& device, double bytes, double largestBuffer,
                          const std::string& remedy);
 

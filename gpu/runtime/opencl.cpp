@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+
 #include "core/support/errors.h"
+#include "gpu/runtime/pocl_cache.h"
 
 namespace rotorlab {
 
@@ -17,11 +19,30 @@ void check(cl_int status, std::string_view doing) {
                                  : "Try another device."));
 }
 
-std::vector<cl::Device> allDevices() {
+cl::Buffer allocate(const cl::CommandQueue& queue, std::size_t bytes) {
+  constexpr double mebibyte = 1 << 20;
+  cl_int status = CL_SUCCESS;
+  cl::Buffer buffer(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, bytes, nullptr, &status);
+  if (status == CL_SUCCESS) return buffer;
+  const cl::Device device = queue.getInfo<CL_QUEUE_DEVICE>();
+  check(status,
+        fmt::format("Allocating {:.1f} MiB on a device with {:.0f} MiB, at most {:.0f} in one buffer,",
+                    static_cast<double>(bytes) / mebibyte,
+                    static_cast<double>(device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()) / mebibyte,
+                    static_cast<double>(device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()) / mebibyte));
+  return buffer;
+}
+
+std::vector<cl::Platform> allPlatforms() {
+  preparePoclCache();
   std::vector<cl::Platform> platforms;
   cl::Platform::get(&platforms);
+  return platforms;
+}
+
+std::vector<cl::Device> allDevices() {
   std::vector<cl::Device> devices;
-  for (const cl::Platform& platform : platforms) {
+  for (const cl::Platform& platform : allPlatforms()) {
     std::vector<cl::Device> own;
     if (platform.getDevices(CL_DEVICE_TYPE_ALL, &own) == CL_SUCCESS)
       devices.insert(devices.end(), own.begin(), own.end());

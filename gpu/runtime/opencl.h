@@ -14,8 +14,14 @@ namespace rotorlab {
 /// Throws RunError, saying that `doing` failed and why, unless the status is CL_SUCCESS.
 void check(cl_int status, std::string_view doing);
 
+/// Use this to list the platforms, since it first prepares what their drivers need.
+std::vector<cl::Platform> allPlatforms();
+
 /// Every device of every platform, in the order of DeviceInfo::index.
 std::vector<cl::Device> allDevices();
+
+/// Throws RunError, with the sizes, if the queue's device has no room.
+cl::Buffer allocate(const cl::CommandQueue& queue, std::size_t bytes);
 
 /// A kernel's argument of numbers in the run's precision: a scalar, a vector or a struct.
 struct Reals {
@@ -66,18 +72,15 @@ class Buffer {
   Buffer() = default;
   Buffer(const cl::CommandQueue& queue, std::size_t count) : Buffer(unfilled(queue, count)) { clear(queue); }
 
-  /// Holding whatever was there.
+  /// Makes a buffer without clearing it.
   static Buffer unfilled(const cl::CommandQueue& queue, std::size_t count) {
     Buffer buffer;
     buffer.count_ = std::max<std::size_t>(count, 1);
-    cl_int status = CL_SUCCESS;
-    buffer.memory_ =
-        cl::Buffer(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, buffer.bytes(), nullptr, &status);
-    check(status, "Allocating device memory");
+    buffer.memory_ = allocate(queue, buffer.bytes());
     return buffer;
   }
 
-  /// Holding a copy of `values`.
+  /// Makes a buffer that holds a copy of `values`.
   static Buffer of(const cl::CommandQueue& queue, std::span<const T> values) {
     Buffer buffer = unfilled(queue, values.size());
     buffer.write(queue, values);

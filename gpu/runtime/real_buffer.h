@@ -10,7 +10,7 @@ class RealBuffer {
   RealBuffer() = default;
   RealBuffer(const cl::CommandQueue& queue, bool doublePrecision, std::size_t count);
 
-  /// Holding a copy of `values`.
+  /// Makes a buffer that holds a copy of `values`.
   static RealBuffer of(const cl::CommandQueue& queue, bool doublePrecision, std::span<const double> values);
 
   const cl::Buffer& memory() const {

@@ -5,8 +5,8 @@
 
 namespace rotorlab {
 
-/// Where a field has each of some values. Triangles run anticlockwise, and normals point, towards lower
-/// values.
+/// The surfaces on which a field has each of some values. Normals point towards lower values, and from that
+/// side the triangles run anticlockwise.
 struct Isosurfaces {
   std::shared_ptr<const Field> corners;  ///< A position and a normal each.
   std::vector<int> ends;                 ///< For each level, the corner after its last.
@@ -22,7 +22,7 @@ class IsosurfaceFinder {
   IsosurfaceFinder& operator=(const IsosurfaceFinder&) = delete;
   ~IsosurfaceFinder();
 
-  /// The field may be anywhere. Throws RunError.
+  /// The field may be on the host or on any device. Throws RunError.
   Isosurfaces find(const Field& field, const std::vector<float>& levels);
 
  private:

@@ -51,14 +51,14 @@ struct TreeLayout::Parts {
   std::shared_ptr<Device> device;
   cl::CommandQueue queue = device->makeQueue();
   cl::Program program = device->program(kernelFiles({"tree/tree_layout"}), "-w");
-  Kernel nestKernel{program, "layOutNests"};
-  Kernel twigKernel{program, "layOutTwigs"};
-  std::shared_ptr<const Nesting> nesting;
+  Kernel boxKernel{program, "layOutBoxes"};
+  Kernel branchKernel{program, "layOutBranches"};
+  std::shared_ptr<const Hierarchy> hierarchy;
   std::shared_ptr<const Pedigree> pedigree;
-  Buffer<Nest> nests;
-  Buffer<Nest> nestsBefore;
+  Buffer<TreeNode> treeNodes;
+  Buffer<TreeNode> treeNodesBefore;
   Buffer<cl_uint> origins;
-  Buffer<Twig> twigs;
+  Buffer<Branch> branches;
   Buffer<cl_uint> runs;
   Buffer<float> staging;
   FieldPool pool;
@@ -69,18 +69,18 @@ TreeLayout::TreeLayout(std::shared_ptr<Device> device)
 
 TreeLayout::~TreeLayout() = default;
 
-std::shared_ptr<const Field> TreeLayout::nestsOf(const Tree& tree, const Field& values,
+std::shared_ptr<const Field> TreeLayout::boxesOf(const Tree& tree, const Field& values,
                                                  const TreePlacement& placement) {
   Parts& parts = *parts_;
-  if (parts.nesting != tree.nesting) {
-    parts.nests = Buffer<Nest>::of(parts.queue, tree.nesting->now);
-    parts.nestsBefore = Buffer<Nest>::of(parts.queue, tree.nesting->before);
-    parts.origins = Buffer<cl_uint>::of(parts.queue, tree.nesting->origins);
-    parts.nesting = tree.nesting;
+  if (parts.hierarchy != tree.hierarchy) {
+    parts.treeNodes = Buffer<TreeNode>::of(parts.queue, tree.hierarchy->now);
+    parts.treeNodesBefore = Buffer<TreeNode>::of(parts.queue, tree.hierarchy->before);
+    parts.origins = Buffer<cl_uint>::of(parts.queue, tree.hierarchy->origins);
+    parts.hierarchy = tree.hierarchy;
   }
   const auto [left, bottom, width, height] = placement.skin;
-  return parts.layOut(parts.nestKernel, tree.nesting->now.size(), values, placement, parts.nests.memory(),
-                      parts.nestsBefore.memory(), parts.origins.memory(),
+  return parts.layOut(parts.boxKernel, tree.hierarchy->now.size(), values, placement,
+                      parts.treeNodes.memory(), parts.treeNodesBefore.memory(), parts.origins.memory(),
                       Reals(false, {left, bottom, width, height}));
 }
 
@@ -89,16 +89,16 @@ std::shared_ptr<const Field> TreeLayout::pedigreeOf(const Tree& tree, const Fiel
   Parts& parts = *parts_;
   const Pedigree& pedigree = *tree.pedigree;
   if (parts.pedigree != tree.pedigree) {
-    parts.twigs = Buffer<Twig>::of(parts.queue, pedigree.twigs);
+    parts.branches = Buffer<Branch>::of(parts.queue, pedigree.branches);
     parts.pedigree = tree.pedigree;
   }
-  const auto leaves = static_cast<double>(pedigree.twigOfLeaf.size());
+  const auto leaves = static_cast<double>(pedigree.branchOfLeaf.size());
   const cl_uint stride = std::bit_ceil(static_cast<cl_uint>(placement.scale * leaves / placement.span) + 1);
   return parts.layOut(
-      parts.twigKernel, pedigree.twigs.size(), values, placement, parts.twigs.memory(),
+      parts.branchKernel, pedigree.branches.size(), values, placement, parts.branches.memory(),
       Ruler(placement, leaves), Ruler(placement, pedigree.leavesBefore),
       Reals(false, {placement.top, placement.bottom, static_cast<double>(pedigree.rowSteps.size() - 1), 0}),
-      stride, static_cast<cl_uint>(tree.tintsTwigs));
+      stride, static_cast<cl_uint>(tree.tintsBranches));
 }
 
 }  // namespace rotorlab

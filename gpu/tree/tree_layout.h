@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/simulation/field.h"
 #include "core/simulation/tree.h"
 #include "gpu/runtime/devices.h"
 
@@ -12,7 +13,7 @@ struct TreePlacement {
   double scale = 1;
   double phase = 1;  ///< How far the last change has gone, from 0 to 1.
 
-  std::array<double, 4> skin{};  ///< The lower left corner and the size of the outermost nest.
+  std::array<double, 4> skin{};  ///< The lower left corner and the size of the outermost box.
 
   double middle = 0.5;  ///< The share of the pedigree's leaves that is left of the frame's middle.
   double span = 0;      ///< The width of all of them.
@@ -32,8 +33,8 @@ class TreeLayout {
   TreeLayout& operator=(const TreeLayout&) = delete;
   ~TreeLayout();
 
-  /// `values` has one for each compartment, and may be anywhere.
-  std::shared_ptr<const Field> nestsOf(const Tree& tree, const Field& values, const TreePlacement& placement);
+  /// `values` has one value for each compartment, and may be on the host or on any device.
+  std::shared_ptr<const Field> boxesOf(const Tree& tree, const Field& values, const TreePlacement& placement);
   std::shared_ptr<const Field> pedigreeOf(const Tree& tree, const Field& values,
                                           const TreePlacement& placement);
 

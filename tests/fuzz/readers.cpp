@@ -1,14 +1,15 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "core/cell/cell_program.h"
-#include "core/cell/cellml_reader.h"
-#include "core/cell/kernel_writer.h"
-#include "core/membrane/formula.h"
-#include "core/membrane/plingua_syntax.h"
+#include "core/cardiac/cell/compiler/cell_program.h"
+#include "core/cardiac/cell/compiler/kernel_writer.h"
+#include "core/cardiac/cell/formats/cellml_reader.h"
+#include "core/psystem/formula.h"
+#include "core/psystem/plingua_syntax.h"
 #include "core/simulation/scenario.h"
 #include "core/support/files.h"
 #include "core/support/platform.h"
+#include "tests/fuzz/meshes.h"
 
 namespace rotorlab {
 
@@ -33,12 +34,12 @@ void readAs(const std::string& reader, const std::string& text) {
   const auto load = [&](const std::string& /*name*/) { return std::cref(text); };
   if (reader == "mmt") compileForTissue(parseMmt(text, "a.mmt"));
   if (reader == "cellml") compileForTissue(buildCellModel(readCellml("a.cellml", load), "a.cellml"));
-  if (reader == "pli") membrane::expand(membrane::parseProgram("a.pli", load));
+  if (reader == "pli") psystem::expand(psystem::parseProgram("a.pli", load));
   if (reader == "toml") saveAndOpen(parseScenario(text, "a.toml"));
   if (reader != "cnf") return;
-  const membrane::Formula formula = membrane::parseDimacs(text, "a.cnf");
-  membrane::requireRoomFor(formula, 1e7, "a.cnf");
-  membrane::systemFor(formula);
+  const psystem::Formula formula = psystem::parseDimacs(text, "a.cnf");
+  psystem::requireRoomFor(formula, 1e7, "a.cnf");
+  psystem::systemFor(formula);
 }
 
 }  // namespace
@@ -50,7 +51,8 @@ void readAs(const std::string& reader, const std::string& text) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
   static const std::string reader = rotorlab::environmentVariable("ROTORLAB_READER").value_or("toml");
   try {
-    rotorlab::readAs(reader, rotorlab::decodeText({reinterpret_cast<const char*>(bytes), size}));
+    const std::string content(reinterpret_cast<const char*>(bytes), size);
+    if (!rotorlab::readMeshPartAs(reader, content)) rotorlab::readAs(reader, rotorlab::decodeText(content));
   } catch (const rotorlab::InputError&) {  // NOLINT(bugprone-empty-catch)
   }
   return 0;

@@ -95,7 +95,7 @@ TEST(Isosurfaces, AnyFieldThatIsLowAtItsEdgeGivesAClosedSurface) {
 TEST(Isosurfaces, ThoseOfCalciumMatchVtk) {
   const auto run = startRun(experimentOf("spark", "clamp.count=1"), testDevice());
   run->advanceTo(10);
-  const Grid& grid = run->experiment().description().grid;
+  const Grid& grid = run->experiment().description().scene<GridOutput>().grid;
   const std::vector<float> values = potentialsOf(*run);
   const vtkNew<vtkImageData> image;
   image->SetDimensions(grid.nx, grid.ny, grid.nz);

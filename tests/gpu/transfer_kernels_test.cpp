@@ -61,6 +61,8 @@ std::string transferMismatches(const TransferTrial& trial, bool doublePrecision)
   const Table expected = findingsOf(*makeHostTransferSolver(trial.lattice, trial.rays), trial);
   std::string mismatches;
   for (const KernelShape shape : {KernelShape::Gpu, KernelShape::Cpu}) {
+    // See startRadiativeOnDevice(), which never gives rusticl this shape.
+    if (shape == KernelShape::Cpu && membersOf(testDevice())[0].platform == "rusticl") continue;
     for (const auto& [name, values] : findingsOf(
              *makeDeviceTransferSolver(trial.lattice, trial.rays, doublePrecision, testDevice(), shape),
              trial)) {

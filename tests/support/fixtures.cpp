@@ -37,11 +37,15 @@ std::shared_ptr<Device> testDevice() {
 }
 
 Experiment tissueOf(const std::string& changes, const std::vector<Event>& events) {
-  return prepare({.simulation = "cardiac-3d",
-                  .parameters = settingsFrom(changes),
-                  .events = events,
-                  .files = {{"passive.mmt",
-                             "[[model]]\nc.V = 0\n[c]\ndot(V) = 0\n  in [mV]\n  label membrane_potential"}}});
+  return prepare(tissueScenario(changes, events));
+}
+
+Scenario tissueScenario(const std::string& changes, const std::vector<Event>& events) {
+  return {.simulation = "cardiac-3d",
+          .parameters = settingsFrom(changes),
+          .events = events,
+          .files = {
+              {"passive.mmt", "[[model]]\nc.V = 0\n[c]\ndot(V) = 0\n  in [mV]\n  label membrane_potential"}}};
 }
 
 double largestDifference(Run& first, Run& second) {
@@ -68,7 +72,7 @@ Series seriesOf(const Experiment& experiment, double until) {
 }
 
 std::vector<float> potentialsOf(Run& run) {
-  const auto field = run.simulation().field(0);
+  const auto field = fieldOf(run, 0).values;
   return {field->values().begin(), field->values().end()};
 }
 
@@ -114,7 +118,7 @@ Value resultOf(Run& run, const std::string& key) {
 }
 
 std::string noticesOf(Run& run) {
-  return join(run.simulation().takeNotices(), " ");
+  return join(run.takeNotices(), " ");
 }
 
 std::string failureOf(const std::function<void()>& work) {

@@ -5,8 +5,8 @@
 #include <filesystem>
 #include <map>
 
-#include "app/catalog/scenarios.h"
-#include "app/catalog/simulations.h"
+#include "lib/catalog/scenarios.h"
+#include "lib/catalog/simulations.h"
 
 namespace rotorlab {
 
@@ -27,6 +27,7 @@ std::shared_ptr<Device> testDevice();
 
 /// 3D tissue, with `changes` over the defaults. The model "passive.mmt" has no currents.
 Experiment tissueOf(const std::string& changes, const std::vector<Event>& events = {});
+Scenario tissueScenario(const std::string& changes, const std::vector<Event>& events);
 
 /// Presses a button of the simulation.
 void press(Run& run, const std::string& command);

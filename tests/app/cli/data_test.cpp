@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "app/import/cube_files.h"
 #include "core/support/files.h"
+#include "lib/formats/cube_files.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/program.h"
 
@@ -29,7 +29,8 @@ TEST_P(DataOut, ARunGoesOnFromItsCheckpointBitForBitWithAllItsFiles) {
   const auto line = [&](int until) {
     return fmt::format("run {} --until {} --fields-every {}", given.line, until, given.middle);
   };
-  ASSERT_EQ(runInto(folder / "whole", line(given.end)).err, "");
+  // A slow machine also prints progress there.
+  ASSERT_THAT(runInto(folder / "whole", line(given.end)).err, testing::Not(HasSubstr("rotorlab:")));
   runInto(folder / "parts", line(given.middle) + " --checkpoint-every 1000");
   const Outcome second = runInto(folder / "parts", line(given.end) + " --resume");
   ASSERT_EQ(second.status, 0) << second.err;

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "app/catalog/scenarios.h"
 #include "core/support/files.h"
 #include "core/support/platform.h"
+#include "lib/catalog/scenarios.h"
 #include "tests/app/cli/likeness.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/program.h"
@@ -121,7 +121,9 @@ TEST_P(Baseline, IsStillWhatIsDrawn) {
 INSTANTIATE_TEST_SUITE_P(
     Export, Baseline,
     testing::Values(std::pair{"sheet", "spiral --until 100"},
-                    std::pair{"map", "spiral --until 200 --set view.field=activation --theme light"},
+                    // Not a spiral, which would magnify rounding until the isochrones moved.
+                    std::pair{"map",
+                              "tests/data/faults/sheet.toml --set view.field=activation --theme light"},
                     std::pair{"surface", "scar-reentry --until 50 --set view.zoom=1.3"},
                     std::pair{"front", "scroll-wave --until 20 --set view.zoom=1.25"},
                     std::pair{"isosurfaces", "t-tubule --until 50 --set grid.h=0.2"},

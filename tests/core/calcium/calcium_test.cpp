@@ -67,7 +67,7 @@ TEST(Calcium, TheSparkScenarioKeepsItsPromise) {
   const auto run = startRun(experimentOf("spark"), testDevice());
   run->advanceTo(11);
   EXPECT_GT(std::ranges::max(potentialsOf(*run)), 10);
-  EXPECT_GT(run->simulation().plot(0).raster.value_or(Raster()).info.maximum, 2);
+  EXPECT_GT(plotsOf(*run).at(0).raster.value_or(Raster()).info.maximum, 2);
 }
 
 TEST(Calcium, GoesOnFromASnapshotBitForBit) {
@@ -82,7 +82,7 @@ TEST(Calcium, GoesOnFromASnapshotBitForBit) {
   run->restore(moment);
   EXPECT_EQ(samplesUntil(*run, 15).at("Ca_P1_uM").back(), first.at("Ca_P1_uM").back());
   EXPECT_EQ(run->stateChecksum(), checksum);
-  EXPECT_EQ(run->simulation().tables()[1].rows.rowCount(), 8);
+  EXPECT_EQ(tablesOf(*run)[1].rows.rowCount(), 8);
 }
 
 TEST(Calcium, AnUnstableStepAndANegativeConcentrationAreExplained) {

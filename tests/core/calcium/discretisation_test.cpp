@@ -76,7 +76,7 @@ TEST(Discretisation, OnScatteredNodesARunConvergesAndShowsItsImbalance) {
                      {eventAt(0, "scan", "x=0.8 y=0.8 z=0 z2=1.6")}),
         testDevice());
     Table found = samplesUntil(*run, 4);
-    const DataTable scan = run->simulation().tables()[0];
+    const DataTable scan = tablesOf(*run)[0];
     found.merge(tableOf(scan.columns, scan.rows));
     return found;
   };
@@ -143,7 +143,8 @@ TEST(Membrane, ABallHasItsTrueAreaOnEitherSideAndInAnyUnit) {
         nullptr);
     EXPECT_NEAR(numberOf(*run, "tubule_area_um2"), 3.1416, 0.01);
     EXPECT_NEAR(numberOf(*run, "volume_um3"), isInside ? 0.5236 : 3.375 - 0.5236, 0.005);
-    EXPECT_EQ(noticesOf(*run), "");
+    EXPECT_THAT(run->takeNotices(), testing::ElementsAre(HasSubstr(isInside ? "point (100, 100, 100)"
+                                                                            : "point (-150, -150, -150)")));
   }
 }
 

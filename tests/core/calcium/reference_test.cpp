@@ -50,7 +50,7 @@ TEST_P(CalciumReference, IsMatched) {
   EXPECT_EQ(noticesOf(*run), "");
   if (run->parameters().number("grid.h") != 0.1) return;
 
-  const DataTable scan = run->simulation().tables()[0];
+  const DataTable scan = tablesOf(*run)[0];
   const Table expected = readCsv("tests/data/calcium/linescan_fluo100_h0.1.csv");
   for (int i = 0; i <= 35; ++i) {
     EXPECT_LT(percentOfRise(expected, fmt::format("z{:.1f}", 0.2 * i), tableOf(scan.columns, scan.rows),

@@ -14,7 +14,7 @@ std::unique_ptr<Run> settled(const std::string& scenario, const std::string& cha
 }
 
 double worstSlabError(Run& run, const std::string& epsilon) {
-  const DataTable table = run.simulation().tables()[0];
+  const DataTable table = tablesOf(run)[0];
   const std::vector<double> ours = tableOf(table.columns, table.rows).at("J_over_B");
   const std::vector<double> exact = readCsv("tests/data/slab.csv").at("J_" + epsilon);
   double worst = 0;
@@ -66,7 +66,7 @@ TEST(Radiative, EachMethodTakesAboutItsKnownCountAndKeepsItsCurve) {
         << method << acceleration;
     EXPECT_LT(worstSlabError(*run, "1e-2"), 0.025);
   }
-  EXPECT_EQ(run->simulation().plot(0).curves.size(), 6) << "Five runs and the tolerance.";
+  EXPECT_EQ(plotsOf(*run).at(0).curves.size(), 6) << "Five runs and the tolerance.";
 }
 
 TEST(Radiative, TheExactCurveMatchesTheReference) {
@@ -86,7 +86,7 @@ TEST(Radiative, AStarDarkensTowardsItsLimb) {
     const auto run = settled("sunspot", fmt::format("spot.coolness=0 medium.epsilon=1 medium.tau_top=0.001 "
                                                     "grid.nx=3 grid.ny=2 grid.nz=129 image.zenith={}",
                                                     zenith));
-    EXPECT_NEAR(run->simulation().plot(2).raster.value_or(Raster()).values.at(4), 1 + 1.5 * mu, 0.005);
+    EXPECT_NEAR(plotsOf(*run).at(2).raster.value_or(Raster()).values.at(4), 1 + 1.5 * mu, 0.005);
   }
 }
 

@@ -25,7 +25,7 @@ TEST(Run, TheResultDoesNotDependOnHowTicksAreDivided) {
     const auto pieces = startRun(experiment, device);
     while (pieces->tick() < 50) {
       pieces->advanceTo(std::min<Tick>(50, pieces->tick() + *rc::gen::inRange(1, 30)));
-      pieces->simulation().field(1);
+      fieldOf(*pieces, 1);
     }
     RC_ASSERT(pieces->stateChecksum() == whole->stateChecksum());
   }));

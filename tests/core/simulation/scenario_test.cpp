@@ -15,7 +15,7 @@ std::string refusalOfLines(const std::string& lines) {
 
 TEST(Scenario, FormatOneOpensWhole) {
   const Experiment experiment = prepare(loadScenario("tests/data/format-1.toml"));
-  EXPECT_EQ(experiment.description().grid.nx, 60);
+  EXPECT_EQ(experiment.description().scene<GridOutput>().grid.nx, 60);
   EXPECT_EQ(experiment.parameters.number("cell.membrane.tau_close"), 120);
   EXPECT_EQ(experiment.scenario.events.size(), 11);
   EXPECT_EQ(toText(experiment.scenario.view.at("colours").value), "ocean");
@@ -27,6 +27,19 @@ TEST(Scenario, FormatOneOpensWhole) {
 TEST(Scenario, WritingAndReadingChangesNothing) {
   const std::string text = formatScenario(prepare(loadScenario("tests/data/format-1.toml")).resolved());
   EXPECT_EQ(formatScenario(prepare(parseScenario(text, "again")).resolved()), text);
+}
+
+TEST(Scenario, ChangingASavedOneIsTheSameAsChangingItsOriginal) {
+  for (const auto& [name, changes] : {std::pair{"scar-reentry", "cell.drug.j_si=0.5 tissue.dx=1"},
+                                      {"vulnerable-window", "tissue.dx=0.1 events.s2.x=20"},
+                                      {"spiral", "cell.model=mitchell-schaeffer"},
+                                      {"spark", "grid.h=0.05"}}) {
+    Scenario saved = parseScenario(formatScenario(experimentOf(name).resolved()), "saved");
+    changeScenario(saved, settingsFrom(changes));
+    EXPECT_EQ(formatScenario(prepare(saved).resolved()),
+              formatScenario(experimentOf(name, changes).resolved()))
+        << name;
+  }
 }
 
 TEST(Scenario, AnyTextSurvivesSaving) {
@@ -73,7 +86,7 @@ TEST(Scenario, OtherMistakesAreExplained) {
               AllOf(HasSubstr("lesson.toml:5"), HasSubstr("decimal point")));
   EXPECT_THAT(refusalOfLines("[[events]]\naction = \"set\"\ntissue.dx = 1"),
               HasSubstr("cannot change during a run"));
-  EXPECT_THAT(refusalOf([] { parseScenario("format = 2\nnovelty = 1", "new.toml"); }),
+  EXPECT_THAT(refusalOf([] { parseScenario("format = 3\nnovelty = 1", "new.toml"); }),
               HasSubstr("Update Rotorlab"));
 }
 

@@ -1,0 +1,143 @@
+#include "app/export/movie_writer.h"
+
+#include <fmt/core.h>
+
+#include <QProcess>
+#include <QStandardPaths>
+
+#include <fstream>
+#include <utility>
+#include "core/support/files.h"
+#include "lib/formats/mp4.h"
+#include "lib/formats/png.h"
+
+namespace rotorlab {
+namespace {
+
+QString ffmpegPath() {
+  return QStandardPaths::findExecutable("ffmpeg");
+}
+
+std::string encodingFor(const std::string& extension) {
+  // Use a palette for each frame, since a shared palette would make ffmpeg hold all frames in memory.
+  if (extension == ".gif")
+    return "-vf vflip,split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none -f "
+           "gif";
+  // Players guess the colour matrix unless the file names it.
+  const std::string video =
+      "-vf vflip,pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace "
+      "bt709 -color_primaries bt709 -color_trc bt709 ";
+  if (extension == ".webm")
+    return video + "-c:v libvpx-vp9 -deadline realtime -cpu-used 7 -row-mt 1 -crf 22 -b:v 0 -f webm";
+  return video + "-c:v libx264 -preset veryfast -crf 18 -movflags +faststart -f mp4";
+}
+
+class FfmpegWriter final : public MovieWriter {
+ public:
+  FfmpegWriter(const std::filesystem::path& file, Size size, int framesPerSecond, std::string scenario)
+      : name_(file.string()), scenario_(std::move(scenario)), file_(file) {
+    const std::string options = fmt::format(
+        "-nostdin -loglevel error -xerror -y -f rawvideo -pixel_format rgb0 -video_size {}x{} -framerate {} "
+        "-i pipe:0 {}",
+        size.width, size.height, framesPerSecond, encodingFor(extensionOf(file)));
+    ffmpeg_.start(ffmpegPath(), QString::fromStdString(options).split(' ')
+                                    << QString::fromStdString("file:" + file_.temporaryPath().string()));
+    if (!ffmpeg_.waitForStarted(-1)) fail();
+  }
+
+  FfmpegWriter(const FfmpegWriter&) = delete;
+  FfmpegWriter& operator=(const FfmpegWriter&) = delete;
+  ~FfmpegWriter() override {
+    ffmpeg_.kill();
+    ffmpeg_.waitForFinished(-1);
+  }
+
+  void add(const Picture& picture) override {
+    ffmpeg_.write(reinterpret_cast<const char*>(picture.bytes.data()),
+                  static_cast<qint64>(picture.bytes.size()));
+    while (ffmpeg_.bytesToWrite() > 0) {
+      if (!ffmpeg_.waitForBytesWritten(-1)) fail();
+    }
+    if (ffmpeg_.state() != QProcess::Running) fail();
+  }
+
+  void finish() override {
+    ffmpeg_.closeWriteChannel();
+    ffmpeg_.waitForFinished(-1);
+    if (ffmpeg_.exitStatus() != QProcess::NormalExit || ffmpeg_.exitCode() != 0) fail();
+    // ffmpeg may report a failure to write and still exit with 0.
+    if (ffmpeg_.setReadChannel(QProcess::StandardError); ffmpeg_.peek(1 << 16).contains("Error writing"))
+      fail();
+    if (extensionOf(name_) == ".mp4") {
+      std::ofstream movie(file_.temporaryPath(), std::ios::binary | std::ios::app);
+      if (!(movie << mp4BoxWith(scenario_)).flush())
+        throw RunError(name_ + ": the movie was not saved. The disk may be full.");
+    }
+    file_.commit();
+  }
+
+ private:
+  [[noreturn]] void fail() {
+    ffmpeg_.waitForFinished(1000);
+    const std::string said = ffmpeg_.readAllStandardError().trimmed().toStdString();
+    throw RunError(fmt::format("{}: ffmpeg failed, and the movie was not saved. {}", name_,
+                               said.empty() ? ffmpeg_.errorString().toStdString() : "It said: " + said));
+  }
+
+  std::string name_;
+  std::string scenario_;
+  PendingFile file_;
+  QProcess ffmpeg_;
+};
+
+class PngFramesWriter final : public MovieWriter {
+ public:
+  PngFramesWriter(std::filesystem::path folder, std::string scenario)
+      : folder_(std::move(folder)), scenario_(std::move(scenario)) {
+    makeFolder(folder_);
+    if (std::filesystem::exists(nextFile())) {
+      throw InputError(folder_.string(),
+                       "the folder holds the frames of another movie. Choose a new or empty one.");
+    }
+  }
+
+  void add(const Picture& picture) override {
+    writeFile(nextFile(), encodePng(picture, std::exchange(scenario_, {})));
+    ++count_;
+  }
+
+  void finish() override {}
+
+ private:
+  std::filesystem::path nextFile() const { return folder_ / fmt::format("frame-{:05}.png", count_); }
+
+  std::filesystem::path folder_;
+  std::string scenario_;
+  long count_ = 0;
+};
+
+}  // namespace
+
+bool hasFfmpeg() {
+  return !ffmpegPath().isEmpty();
+}
+
+MoviePace::MoviePace(const Clock& clock, double speed, int framesPerSecond)
+    : stride(clock.ticksIn(speed * clock.unitsPerSecond / framesPerSecond)),
+      holds(static_cast<int>(std::clamp(
+          std::round(framesPerSecond / (speed * clock.unitsPerSecond * clock.ticksPerUnit)), 1.0, 1000.0))) {}
+
+std::vector<std::string> movieExtensions() {
+  return {".mp4", ".webm", ".gif"};
+}
+
+std::unique_ptr<MovieWriter> writeMovie(const std::filesystem::path& file, Size size, int framesPerSecond,
+                                        std::string scenario) {
+  return std::make_unique<FfmpegWriter>(file, size, framesPerSecond, std::move(scenario));
+}
+
+std::unique_ptr<MovieWriter> writePngFrames(const std::filesystem::path& folder, std::string scenario) {
+  return std::make_unique<PngFramesWriter>(folder, std::move(scenario));
+}
+
+}  // namespace rotorlab

@@ -1,0 +1,141 @@
+#include "app/window/export/exporter.h"
+
+#include <fmt/format.h>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QImage>
+#include <QProgressDialog>
+
+#include "app/charts/chart_files.h"
+#include "app/export/composition.h"
+#include "app/qt/qt_image.h"
+#include "app/qt/qt_text.h"
+#include "app/window/export/export_dialog.h"
+#include "app/window/scene/scene_pair.h"
+#include "core/simulation/linked_files.h"
+#include "core/support/files.h"
+#include "lib/formats/png.h"
+#include "lib/results/run_files.h"
+#include "lib/view/camera_path.h"
+
+namespace rotorlab {
+
+Exporter::Exporter(QWidget& window, RunController& controller, ScenePair& scenes, const ChartPanel& charts,
+                   Ask ask)
+    : QObject(&window),
+      window_(&window),
+      controller_(&controller),
+      scenes_(&scenes),
+      charts_(&charts),
+      ask_(std::move(ask)) {}
+
+Picture Exporter::draw(const MovieRequest& request, std::optional<double> cameraTime) {
+  const RunSetup& setup = *controller_->current();
+  RenderSettings settings{setup.view, request.size};
+  if (cameraTime)
+    settings.view = CameraPath(setup.view, setup.keyframes, setup.experiment.description(),
+                               {request.orbit, request.from, request.until})
+                        .viewAt(*cameraTime);
+  const auto board =
+      request.contents.charts ? std::make_unique<ChartBoard>(charts_->board().record()) : nullptr;
+  return compose(settings, request.contents, scenes_->panels(), setup.base.title, board.get());
+}
+
+void Exporter::savePicture() {
+  // The picture and the scenario that it carries have to be of one moment.
+  controller_->setPlaying(false);
+  const RunSetup setup = *controller_->current();
+  ExportDialog dialog(window_, setup, scenes_->isComparing(), false, picture_,
+                      [this](const MovieRequest& request, double /*time*/) { return draw(request); });
+  if (dialog.exec() != QDialog::Accepted) return;
+  picture_ = dialog.request();
+  if (dialog.wantsClipboard()) {
+    copyPicture();
+    return;
+  }
+  const std::string path = ask_("Save Picture", {"PNG pictures (*.png)"}, ".png").toStdString();
+  if (path.empty()) return;
+  controller_->whenSettled(
+      [this, path, request = picture_, recorded = controller_->recording(), shown = controller_->current()] {
+        if (controller_->current() != shown)
+          throw RunError("The picture was not saved, since another run has begun.");
+        Scenario recording = recorded.get();
+        recording.until = controller_->timeline().now;
+        const Scenario whole = selfContained(recording, roomInPicture);
+        writeFile(path, encodePng(draw(request), formatScenario(whole)));
+        emit controller_->noticed({"Saved " + path + adviceOnLinks(whole)});
+      },
+      true);
+}
+
+void Exporter::copyPicture() {
+  QGuiApplication::clipboard()->setImage(imageOf(draw(picture_)));
+  emit controller_->noticed({fmt::format("A picture of {} × {} pixels is on the clipboard.",
+                                         picture_.size.width, picture_.size.height)});
+}
+
+void Exporter::saveChart(const std::string& name) {
+  const ChartBoard::Record record = charts_->board().record();
+  const std::string path =
+      ask_("Save Chart",
+           {"SVG drawings (*.svg)", "PDF files (*.pdf)", "Numbers (*.csv)", "PNG pictures (*.png)"}, ".svg")
+          .toStdString();
+  if (path.empty()) return;
+  saveCharts(record, name, path);
+  controller_->whenSettled([this, path, recorded = controller_->recording()] {
+    if (extensionOf(path) == ".csv")
+      writeNotesBeside(path, {.device = recorded.get().recordedOn,
+                              .scenario = recorded.get(),
+                              .warnings = controller_->warnings()});
+    emit controller_->noticed({"Saved " + path});
+  });
+}
+
+void Exporter::saveMovie() {
+  constexpr double usualSeconds = 10;
+  if (isBusy()) throw InputError("A movie is being saved. Wait for it, or cancel it.");
+  controller_->setPlaying(false);
+  const RunSetup setup = *controller_->current();
+  const Description& description = setup.experiment.description();
+  movie_.speed = std::min(setup.view.speed, 1.0);
+  const double usualSpan = usualSeconds * movie_.speed * description.clock.unitsPerSecond;
+  const double furthest = controller_->timeline().furthest;
+  movie_.from = description.settles ? 0 : std::max(0.0, furthest - 3 * usualSpan);
+  movie_.until = controller_->state().isOver && furthest > 0 ? furthest : std::max(furthest, usualSpan);
+
+  ExportDialog dialog(window_, setup, scenes_->isComparing(), true, movie_,
+                      [this](const MovieRequest& request, double time) { return draw(request, time); });
+  if (dialog.exec() != QDialog::Accepted) return;
+  movie_ = dialog.request();
+  movie_.path = movie_.pngFrames
+                    ? ask_("Name a New Folder for the Frames", {}, "-frames")
+                    : ask_("Save Movie", {"Movies (*." + dialog.suffix() + ")"}, "." + dialog.suffix());
+  if (movie_.path.isEmpty()) return;
+  controller_->whenSettled([this, recorded = controller_->recording()] { startMovie(recorded.get()); });
+}
+
+void Exporter::startMovie(const Scenario& recording) {
+  movie_.mayShare = scenes_->original().allowsSharing();
+  auto* job = new MovieExport(selfContained(recording), movie_, controller_->current()->device);
+  progress_ = new QProgressDialog("Playing the run again and saving its frames…", "Cancel", 0, 101, window_);
+  progress_->setWindowTitle("Save Movie");
+  progress_->setValue(0);
+  progress_->show();
+  job->setParent(progress_);
+  connect(job, &MovieExport::progressed, progress_, [dialog = progress_, since = Stopwatch()](int percent) {
+    dialog->setValue(percent);
+    if (percent > 2)
+      dialog->setLabelText(qt(fmt::format("Saving the movie: about {:.0f} s left.",
+                                          since.seconds() * (100 - percent) / percent + 1)));
+  });
+  connect(job, &MovieExport::finished, controller_, &RunController::noticed);
+  connect(job, &MovieExport::finished, progress_, &QObject::deleteLater);
+  connect(progress_, &QProgressDialog::canceled, this, [this] {
+    progress_->deleteLater();
+    emit controller_->noticed({movie_.pngFrames
+                                   ? "The movie was cancelled. The frames so far stay in their folder."
+                                   : "The movie was cancelled, and no file was changed."});
+  });
+}
+
+}  // namespace rotorlab

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <QObject>
+#include <QPointer>
+
+#include "app/window/charts/chart_panel.h"
+#include "app/window/export/movie_export.h"
+
+class QProgressDialog;
+
+namespace rotorlab {
+
+class ScenePair;
+
+/// Saves pictures, movies and charts of what the window shows. Its calls throw InputError or RunError.
+class Exporter : public QObject {
+  Q_OBJECT
+ public:
+  /// Gives an empty path if the user cancels. Without filters it asks for a folder.
+  using Ask = std::function<QString(const QString& title, const QStringList& filters, const QString& ending)>;
+
+  Exporter(QWidget& window, RunController& controller, ScenePair& scenes, const ChartPanel& charts, Ask ask);
+
+  bool isBusy() const { return !progress_.isNull(); }
+  void savePicture();
+  void copyPicture();
+  void saveMovie();
+  /// Without a name, all that are shown.
+  void saveChart(const std::string& name);
+
+ private:
+  Picture draw(const MovieRequest& request, std::optional<double> cameraTime = {});
+  void startMovie(const Scenario& recording);
+
+  QWidget* window_;
+  RunController* controller_;
+  ScenePair* scenes_;
+  const ChartPanel* charts_;
+  Ask ask_;
+  MovieRequest picture_{.size = {1920, 1080}};  ///< The last choices.
+  MovieRequest movie_{.size = {1280, 720}};
+  QPointer<QProgressDialog> progress_;
+};
+
+}  // namespace rotorlab

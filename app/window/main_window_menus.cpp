@@ -1,0 +1,191 @@
+#include <QMenuBar>
+#include <QMessageBox>
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QToolButton>
+#include "app/export/system_report.h"
+#include "app/qt/qt_text.h"
+#include "app/qt/theme.h"
+#include "app/render/gl/gl_context.h"
+#include "app/window/common/actions.h"
+#include "app/window/main_window.h"
+#include "app/window/menus/file_menu.h"
+#include "app/window/menus/study_dialog.h"
+#include "app/window/parameters/comparison_bar.h"
+#include "app/window/scene/scene_pair.h"
+#include "app/window/source/source_pane.h"
+#include "app/window/tools/tool_box.h"
+#include "app/window/transport/timeline_slider.h"
+#include "app/window/transport/transport_bar.h"
+#include "app/window/view/view_bar.h"
+#include "core/support/resources.h"
+#include "core/support/version.h"
+#include "lib/catalog/simulations.h"
+#include "lib/view/camera_path.h"
+
+namespace rotorlab {
+
+void MainWindow::addMenusAndBars() {
+  menuBar()->addMenu(files_);
+  QMenu* edit = menuBar()->addMenu("&Edit");
+  QAction* undo =
+      makeAction(*this, {"undo", "Undo", "Take back what you did last, and go to that moment.", "Ctrl+Z"},
+                 [this] { controller_.undo(); });
+  QAction* redo =
+      makeAction(*this, {"redo", "Redo", "Do it again.", "Ctrl+Shift+Z"}, [this] { controller_.redo(); });
+  edit->addActions({undo, redo});
+  connect(&controller_, &RunController::timelineChanged, this, [this, undo, redo] {
+    undo->setEnabled(controller_.timeline().canUndo);
+    redo->setEnabled(controller_.timeline().canRedo);
+  });
+
+  QMenu* run = menuBar()->addMenu("&Run");
+  auto* transport = new TransportBar(controller_, *run);
+  QAction* compare = makeAction(*this,
+                                {"compare", "Side by Side",
+                                 "Copy the run, change one parameter in the copy, and watch both.", "Ctrl+B"},
+                                [this] { comparison_->toggle(); });
+  compare->setCheckable(true);
+  connect(&controller_, &RunController::timelineChanged, this,
+          [this, compare] { compare->setChecked(controller_.compared().has_value()); });
+  run->addSeparator();
+  // Without a lesson, the keys of a presentation remote play and reset.
+  run->addActions({compare,
+                   makeAction(*this, {"next-step", "Next Step of the Lesson", "", "PgDown"},
+                              [this] {
+                                if (lesson_.step() != nullptr) {
+                                  lesson_.next();
+                                } else {
+                                  controller_.setPlaying(!controller_.state().playing);
+                                }
+                              }),
+                   makeAction(*this, {"previous-step", "Previous Step", "", "PgUp"}, [this] {
+                     if (lesson_.step() != nullptr) {
+                       lesson_.back();
+                     } else {
+                       controller_.reset();
+                     }
+                   })});
+
+  tools_ = new ToolBox(controller_, lesson_, *menuBar()->addMenu("&Tools"));
+  addStudies(*menuBar()->addMenu("&Measure"));
+  QMenu* viewMenu = menuBar()->addMenu("&View");
+  auto* view = new ViewBar(controller_, scenes_->original(), *viewMenu);
+  addViewChoices(*viewMenu);
+  for (QToolBar* bar : std::initializer_list<QToolBar*>{transport, tools_, view}) {
+    bar->setMovable(false);
+    bar->setIconSize({20, 20});
+    addToolBar(bar);
+    hiddenInPresentation_.push_back(bar);
+  }
+}
+
+void MainWindow::addStudies(QMenu& menu) {
+  connect(&controller_, &RunController::opened, this, [this, &menu](const RunSetup& setup) {
+    menu.clear();
+    const Description& description = setup.experiment.description();
+    for (std::size_t index = 0; index < description.fields().size(); ++index) {
+      if (description.fields()[index].needs.empty()) continue;
+      menu.addAction(makeAction(
+          menu, {"map-" + description.fields()[index].key, "Map of " + description.fields()[index].label},
+          [this, index] {
+            controller_.changeView([index](View& view) {
+              view.field = index;
+              view.range = {};
+            });
+          }));
+    }
+    menu.addSeparator();
+    for (const Study& study : setup.experiment.problem->studies())
+      menu.addAction(makeAction(menu, {"study-" + study.name, study.label + "…"}, [this, study] {
+        (new StudyDialog(*this, controller_, *files_, study))->show();
+      }));
+    menu.menuAction()->setVisible(menu.actions().size() > 1);
+  });
+}
+
+void MainWindow::addViewChoices(QMenu& menu) {
+  menu.addSeparator();
+  QAction* editor = makeAction(*this, {"editor", "Editor of the Equations", "", "Ctrl+E"},
+                               [this] { source_->setVisible(source_->isHidden()); });
+  editor->setCheckable(true);
+  menu.addAction(editor);
+  connect(source_, &SourcePane::shown, editor, &QAction::setChecked);
+  connect(&controller_, &RunController::opened, editor, [editor](const RunSetup& setup) {
+    editor->setEnabled(setup.experiment.description().find<SourceOutput>() != nullptr);
+  });
+  menu.addAction(makeAction(*this, {"keyframe", "Add Camera Keyframe", "", "K"}, [this] {
+    const RunSetup* setup = controller_.current();
+    if (setup == nullptr) return;
+    const double now = controller_.timeline().now;
+    std::vector<Keyframe> keyframes = setup->keyframes;
+    std::erase_if(keyframes, [now](const Keyframe& keyframe) { return keyframe.time == now; });
+    keyframes.push_back(keyframeOf(setup->view, setup->experiment.description(), now));
+    controller_.setKeyframes(keyframes);
+    emit controller_.noticed(
+        {"A movie's camera will be here at this moment. Go to another, move the camera, and add one more."});
+  }));
+  menu.addAction(
+      makeAction(*this, {"no-keyframes", "Remove Keyframes"}, [this] { controller_.setKeyframes({}); }));
+  menu.addSeparator();
+  QAction* light = makeAction(*this, {"light", "Light Theme", "", "Ctrl+L"}, [this] {
+    chooseTheme(!theme().isLight);
+    applyTheme();
+    for (SceneView* scene : scenes_->views()) scene->update();
+  });
+  QAction* present =
+      makeAction(*this, {"present", "Present", "Full screen and large type, for a projector.", "F5"},
+                 [this] { setPresenting(columnsBeforePresentation_.isEmpty()); });
+  for (QAction* action : {light, present}) action->setCheckable(true);
+  menu.addActions({light, present, makeAction(*this, {"full-screen", "Full Screen", "", "F11"}, [this] {
+                     setWindowState(windowState() ^ Qt::WindowFullScreen);
+                   })});
+  QAction* leave =
+      makeAction(*this, {"leave", "Leave the Presentation", "", "Esc"}, [this] { setPresenting(false); });
+  leave->setEnabled(false);
+  addAction(leave);
+}
+
+QToolBar* MainWindow::makeTimelineBar() {
+  auto* bar = new QToolBar("Timeline");
+  bar->setObjectName("timeline-bar");
+  bar->setIconSize({18, 18});
+  bar->addActions({findChild<QAction*>("undo"), findChild<QAction*>("redo")});
+  bar->addWidget(new TimelineSlider(controller_));
+  for (const char* name : {"compare", "present"}) {
+    auto* action = findChild<QAction*>(name);
+    bar->addAction(action);
+    qobject_cast<QToolButton*>(bar->widgetForAction(action))
+        ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  }
+  return bar;
+}
+
+void MainWindow::addHelp() {
+  QMenu* help = menuBar()->addMenu("&Help");
+  help->addAction(makeAction(*this, {"help", "Mouse and Keys", "", "F1"}, [this] {
+    QMessageBox::about(this, "Mouse and Keys", qt(resource("resources/help.html")));
+  }));
+  help->addAction(makeAction(*this, {"report", "Report for a Bug Tracker"}, [this] {
+    SceneView& scene = scenes_->original();
+    scene.makeCurrent();
+    std::string report =
+        systemReport(describeOpenGl() + " (" + QGuiApplication::platformName().toStdString() + ")");
+    if (const RunSetup* setup = controller_.current())
+      report += "Running: " + setup->base.name + " on " + nameOf(setup->device) +
+                (scene.isShared() ? ", with shared buffers\n" : ", with copied buffers\n");
+    QGuiApplication::clipboard()->setText(qt(report));
+    QMessageBox::about(this, "Report",
+                       "<p>This is now on the clipboard. Send it with your saved scenario.</p><pre>" +
+                           qt(report).toHtmlEscaped() + "</pre>");
+  }));
+  help->addAction(makeAction(*this, {"about", "About Rotorlab"}, [this] {
+    QMessageBox::about(this, "About Rotorlab",
+                       qt("<h3>Rotorlab " + programVersion() +
+                          "</h3><p>Live simulations on the graphics card.</p><p>Free software under the GNU "
+                          "General Public License, version 3. It is not a medical device.</p>"));
+  }));
+}
+
+}  // namespace rotorlab

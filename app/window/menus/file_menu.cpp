@@ -1,0 +1,187 @@
+#include "app/window/menus/file_menu.h"
+
+#include <fmt/format.h>
+#include <QDir>
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QSettings>
+
+#include "app/qt/qt_text.h"
+#include "app/window/common/actions.h"
+#include "app/window/menus/gallery.h"
+#include "lib/catalog/scenarios.h"
+#include "lib/catalog/simulations.h"
+#include "lib/results/session_files.h"
+
+#include "app/window/menus/recovery.h"
+#include "app/window/menus/shape_dialog.h"
+#include "core/support/text.h"
+
+namespace rotorlab {
+namespace {
+
+constexpr const char* recentKey = "files/recent";
+
+void noteRecent(const QString& path) {
+  constexpr int mostKept = 10;
+  QStringList paths = QSettings().value(recentKey).toStringList();
+  paths.prepend(QFileInfo(path).absoluteFilePath());
+  paths.removeDuplicates();
+  QSettings().setValue(recentKey, paths.mid(0, mostKept));
+}
+
+}  // namespace
+
+FileMenu::FileMenu(QWidget& window, RunController& controller, ScenePair& scenes, ChartPanel& charts)
+    : QMenu("&File", &window),
+      window_(&window),
+      controller_(&controller),
+      exporter_(new Exporter(window, controller, scenes, charts,
+                             [this](const auto&... question) { return askWhereToSave(question...); })),
+      recent_(new QMenu("Open &Recent", this)),
+      folder_(QDir::currentPath()) {
+  const auto add = [this](const ActionText& text, const std::function<void()>& work) {
+    addAction(makeAction(*this, text, [this, work] {
+      if (controller_->isPreparing()) {
+        emit controller_->noticed(
+            {"A new run is being prepared, and can be saved once it has started.", true});
+      } else if (controller_->current() != nullptr) {
+        attempt(work);
+      }
+    }));
+  };
+  addAction(makeAction(*this, {"gallery", "&Gallery and Lessons…", "", "Ctrl+G"}, [this] { browse(); }));
+  addAction(makeAction(*this, {"open", "&Open…", "", "Ctrl+O"}, [this] { open(); }));
+  addMenu(recent_);
+  QAction* lastWork =
+      makeAction(*this, {"last-work", "Reopen &Last Work", "What you had done when Rotorlab last closed"},
+                 [this] { openFile(Recovery::lastWork(), true); });
+  addAction(lastWork);
+  lastWork->setEnabled(QFileInfo::exists(Recovery::lastWork()));
+  add({"save", "&Save Scenario…", "", "Ctrl+S"}, [this] { save(); });
+  addSeparator();
+  add({"picture", "Save &Picture…", "", "Ctrl+P"}, [this] { exporter_->savePicture(); });
+  add({"copy-picture", "&Copy Picture", "", "Ctrl+Shift+C"}, [this] { exporter_->copyPicture(); });
+  add({"movie", "Save &Movie…", "", "Ctrl+M"}, [this] { exporter_->saveMovie(); });
+  add({"charts", "Save C&harts…", "", "Ctrl+H"}, [this] { exporter_->saveChart({}); });
+  add({"data", "Save &Data…", "", "Ctrl+D"}, [this] { saveData(); });
+  add({"checkpoint", "Save Chec&kpoint…"}, [this] { saveCheckpoint(); });
+  addSeparator();
+  addAction(makeAction(*this, {"quit", "&Quit", "", "Ctrl+Q"}, [&window] { window.close(); }));
+
+  recent_->setObjectName("recent");
+  connect(&controller, &RunController::preparing, this, [this](bool busy) {
+    if (!busy) previewedFile_.reset();
+  });
+  connect(this, &QMenu::aboutToShow, this, &FileMenu::fillRecent);
+  connect(&charts, &ChartPanel::saveRequested, this,
+          [this](const std::string& name) { attempt([&] { exporter_->saveChart(name); }); });
+}
+
+void FileMenu::attempt(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const std::runtime_error& error) {
+    emit controller_->noticed({error.what(), true});
+  }
+}
+
+void FileMenu::fillRecent() {
+  recent_->clear();
+  for (const QString& path : QSettings().value(recentKey).toStringList())
+    recent_->addAction(QString(path).replace("&", "&&"), this, [this, path] { openFile(path); });
+  recent_->setEnabled(!recent_->isEmpty());
+}
+
+void FileMenu::browse() {
+  Gallery dialog(*window_);
+  if (dialog.exec() == QDialog::Accepted) controller_->open(loadScenario(dialog.chosen()));
+}
+
+void FileMenu::open() {
+  const QString filter =
+      qt("All that Rotorlab opens (*.toml *.mp4 *" + join(impliedExtensions(), " *") + ");;All files (*)");
+  const QString path = QFileDialog::getOpenFileName(window_, "Open", folder_, filter);
+  if (!path.isEmpty()) openFile(path);
+}
+
+void FileMenu::openFile(const QString& path, bool atItsEnd) {
+  if (!atItsEnd) folder_ = QFileInfo(path).absolutePath();
+  attempt([&] {
+    Scenario scenario = loadScenario(path.toStdString());
+    scenario.opensAtEnd = scenario.opensAtEnd || (atItsEnd && scenario.steps.empty());
+    if (hasPreview(path.toStdString())) {
+      preview(std::move(scenario), path);
+      return;
+    }
+    controller_->open(scenario);
+    noteRecent(path);
+  });
+}
+
+void FileMenu::preview(Scenario scenario, const QString& path) {
+  auto* dialog = new ShapeDialog(*window_, std::move(scenario));
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  connect(dialog, &QDialog::accepted, this, [this, dialog, path] {
+    controller_->open(dialog->scenario());
+    previewedFile_ = dialog->readFile();
+    noteRecent(path);
+  });
+  dialog->open();
+}
+
+QString FileMenu::askWhereToSave(const QString& title, const QStringList& filters, const QString& ending) {
+  const auto suffixOf = [](const QString& filter) { return filter.section("*.", 1).section(')', 0, 0); };
+  QFileDialog dialog(window_, title, folder_, filters.join(";;"));
+  dialog.setAcceptMode(QFileDialog::AcceptSave);
+  if (!filters.isEmpty()) dialog.setDefaultSuffix(suffixOf(filters[0]));
+  connect(&dialog, &QFileDialog::filterSelected, &dialog,
+          [&](const QString& filter) { dialog.setDefaultSuffix(suffixOf(filter)); });
+  dialog.selectFile(qt(controller_->current()->base.name) + ending);
+  if (dialog.exec() != QDialog::Accepted) return {};
+  QString path = dialog.selectedFiles().first();
+  folder_ = QFileInfo(path).absolutePath();
+  const bool hasKnownSuffix = std::ranges::any_of(
+      filters, [&](const QString& filter) { return QFileInfo(path).suffix().toLower() == suffixOf(filter); });
+  if (filters.isEmpty() || hasKnownSuffix) return path;
+  // The dialog has asked only about the name as it was typed.
+  const QString whole = path + "." + dialog.defaultSuffix();
+  QMessageBox question(QMessageBox::Warning, title, whole + " exists. Replace it?",
+                       QMessageBox::Yes | QMessageBox::No, window_);
+  question.setTextFormat(Qt::PlainText);
+  return !QFileInfo::exists(whole) || question.exec() == QMessageBox::Yes ? whole : QString();
+}
+
+void FileMenu::save() {
+  const RunSetup setup = *controller_->current();
+  const std::shared_future<Scenario> recording = controller_->recording();
+  const QString path = askWhereToSave("Save Scenario", {"Scenarios (*.toml)"}, ".toml");
+  if (path.isEmpty()) return;
+  controller_->save(
+      [setup, recording, file = path.toStdString(), seen = seenChecksums_](Session& /*session*/) {
+        return "Saved " + file + saveRecording(recording.get(), setup, file, *seen);
+      });
+  controller_->whenSettled([path] {
+    if (QFileInfo::exists(path)) noteRecent(path);
+  });
+}
+
+void FileMenu::saveData() {
+  const std::string folder = askWhereToSave("Name a New Folder for the Data", {}, "-data").toStdString();
+  if (folder.empty()) return;
+  controller_->save([folder](Session& session) {
+    return "Saved " + join(saveResults(session, folder), ", ") + " in " + folder;
+  });
+}
+
+void FileMenu::saveCheckpoint() {
+  const std::string path = askWhereToSave("Save Checkpoint", {"Checkpoints (*.h5)"}, ".h5").toStdString();
+  if (path.empty()) return;
+  const RunSetup& setup = *controller_->current();
+  controller_->save([path, view = settingsOf(setup.view, setup.experiment.description())](Session& session) {
+    rotorlab::saveCheckpoint(session, path, view);
+    return "Saved " + path;
+  });
+}
+
+}  // namespace rotorlab

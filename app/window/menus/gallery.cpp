@@ -1,0 +1,123 @@
+#include "app/window/menus/gallery.h"
+
+#include <QApplication>
+#include <QGridLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QScrollArea>
+#include <algorithm>
+
+#include "app/qt/qt_text.h"
+#include "core/support/resources.h"
+
+namespace rotorlab {
+namespace {
+
+constexpr QSize thumbnailSize(208, 124);
+constexpr int cardPitch = thumbnailSize.width() + 22;
+
+/// Without accents or letter case.
+QString searchable(const QString& text) {
+  return text.normalized(QString::NormalizationForm_D)
+      .removeIf([](QChar letter) { return letter.isMark(); })
+      .toCaseFolded();
+}
+
+}  // namespace
+
+Gallery::Gallery(QWidget& window)
+    : QDialog(&window),
+      search_(new QLineEdit),
+      scroller_(new QScrollArea),
+      columns_(std::clamp((window.width() - 110) / cardPitch, 1, 7)) {
+  setWindowTitle("Gallery and Lessons");
+  search_->setPlaceholderText(R"(Search, as for "scar" or "dye")");
+  search_->setAccessibleName("Search");
+  search_->setClearButtonEnabled(true);
+  scroller_->setWidgetResizable(true);
+  scroller_->setFocusPolicy(Qt::NoFocus);
+  scroller_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  auto* column = new QVBoxLayout(this);
+  column->addWidget(search_);
+  column->addWidget(scroller_);
+  resize(columns_ * cardPitch + 50, window.height() - 70);
+
+  connect(search_, &QLineEdit::textChanged, this, &Gallery::fill);
+  connect(search_, &QLineEdit::returnPressed, this, [this] {
+    if (auto* first = scroller_->widget()->findChild<QPushButton*>()) first->click();
+  });
+  connect(qApp, &QApplication::focusChanged, this, [this](QWidget* /*old*/, QWidget* now) {
+    if (now != nullptr && now->objectName() == "card") scroller_->ensureWidgetVisible(now);
+  });
+  fill();
+}
+
+QPushButton* Gallery::cardFor(const Scenario& scenario) {
+  auto* card = new QPushButton;
+  card->setObjectName("card");
+  card->setAccessibleName(qt(scenario.title));
+  card->setAccessibleDescription(qt(scenario.summary));
+  card->setToolTip(tooltip(scenario.name));
+  card->setCursor(Qt::PointingHandCursor);
+  card->setFixedSize(thumbnailSize + QSize(12, 5 * fontMetrics().height() + 14));
+
+  QPixmap picture;
+  picture.loadFromData(
+      QByteArray::fromStdString(findResource("resources/thumbnails/" + scenario.name + ".jpg").value_or("")));
+  auto* thumbnail = new QLabel;
+  thumbnail->setPixmap(picture);
+  thumbnail->setScaledContents(true);
+  thumbnail->setFixedSize(thumbnailSize);
+  auto* title = new QLabel("<b>" + qt(scenario.title).toHtmlEscaped() + "</b>");
+  auto* summary = new QLabel(qt(scenario.summary));
+  summary->setObjectName("aside");
+  summary->setWordWrap(true);
+  summary->setAlignment(Qt::AlignTop);
+  auto* column = new QVBoxLayout(card);
+  column->setContentsMargins(6, 6, 6, 4);
+  column->setSpacing(3);
+  column->addWidget(thumbnail);
+  column->addWidget(title);
+  column->addWidget(summary, 1);
+  connect(card, &QPushButton::clicked, this, [this, name = scenario.name] {
+    chosen_ = name;
+    accept();
+  });
+  return card;
+}
+
+void Gallery::fill() {
+  const QStringList words = searchable(search_->text()).split(' ', Qt::SkipEmptyParts);
+  auto* content = new QWidget;
+  auto* grid = new QGridLayout(content);
+  grid->setContentsMargins(0, 0, 0, 0);
+  grid->setSpacing(10);
+  int row = 0;
+  for (const GallerySection& section : gallery()) {
+    int count = 0;
+    for (const Scenario& scenario : section.scenarios) {
+      const QString text = searchable(qt(section.heading + " " + scenario.name + " " + scenario.title + " " +
+                                         scenario.summary + " " + scenario.description));
+      if (!std::ranges::all_of(words, [&](const QString& word) { return text.contains(word); })) continue;
+      if (count == 0) {
+        auto* heading = new QLabel(qt(section.heading));
+        heading->setObjectName("heading");
+        grid->addWidget(heading, row++, 0, 1, columns_);
+      }
+      grid->addWidget(cardFor(scenario), row + count / columns_, count % columns_);
+      ++count;
+    }
+    row += (count + columns_ - 1) / columns_;
+  }
+  if (row == 0) grid->addWidget(new QLabel("Nothing has all of these words."), row++, 0);
+  grid->setRowStretch(row, 1);
+  grid->setColumnStretch(columns_ - 1, 1);
+  for (int index = 0; index < grid->count(); ++index) {
+    if (grid->itemAt(index)->widget()->objectName() == "card")
+      grid->itemAt(index)->setAlignment(Qt::AlignLeft);
+  }
+  scroller_->setWidget(content);
+}
+
+}  // namespace rotorlab

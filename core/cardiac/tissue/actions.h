@@ -1,0 +1,63 @@
+#pragma once
+
+#include <variant>
+
+#include "core/cardiac/anatomy/selection.h"
+#include "core/cardiac/tissue/tissue_setup.h"
+#include "core/simulation/description.h"
+
+namespace rotorlab {
+
+/// What an event can do to a tissue. Lengths are in mm and times in ms.
+namespace tissue_action {
+
+struct Stimulate {
+  Selection where;
+  double radius = 0;    ///< Of the ring that marks it; 0 if there is none.
+  double strength = 0;  ///< mV/ms
+  double ceiling = 0;   ///< mV
+  double duration = 0;
+  double period = 0;  ///< 0 unless it is a pacemaker.
+  double size = 0;    ///< The radius or the thinnest side that was asked for; 0 if none was.
+};
+
+/// Gives living tissue another label.
+struct Paint {
+  Selection where;
+  Label label = label::scar;
+};
+
+struct Erase {
+  enum class What : std::uint8_t { All, Paint, Pacemakers, Probes, Electrodes, Line };
+
+  Selection where;
+  What what = What::All;
+
+  bool removes(What kind) const { return what == What::All || what == kind; }
+};
+
+struct PlaceProbe {
+  Point place;
+};
+
+struct PlaceElectrode {
+  Point place;
+  double distance = 0;  ///< At 0, the electrode is at the place itself.
+};
+
+struct DrawLine {
+  Point from;
+  Point to;
+};
+
+struct Rest {};
+struct Unblock {};
+
+using Any = std::variant<Stimulate, Paint, Erase, PlaceProbe, PlaceElectrode, DrawLine, Rest, Unblock>;
+
+}  // namespace tissue_action
+
+/// Fills in the actions, the mouse tools and the buttons. `beat` is that of the main cells.
+void describeActions(Description& description, const TissueSetup& setup, const BeatShape& beat);
+
+}  // namespace rotorlab

@@ -1,0 +1,272 @@
+#include "core/cardiac/tissue/tissue.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/cardiac/tissue/time_step.h"
+#include "core/cardiac/tissue/tissue_start.h"
+#include "core/simulation/solver_parameters.h"
+
+namespace rotorlab {
+namespace {
+
+std::vector<std::size_t> nodesWithOtherCells(const RegionMap& before, const RegionMap& after) {
+  std::vector<std::size_t> nodes;
+  if (before.hasSameCells(after)) return nodes;
+  for (std::size_t node = 0; node < before.codes().size(); ++node) {
+    if (before.cellAt(node) != after.cellAt(node)) nodes.push_back(node);
+  }
+  return nodes;
+}
+
+}  // namespace
+
+Tissue::Tissue(std::shared_ptr<const TissueProblem> problem, const Parameters& parameters,
+               SolverFactory makeSolver, std::unique_ptr<Recorder> recorder)
+    : problem_(std::move(problem)),
+      makeSolver_(std::move(makeSolver)),
+      labels_(domain().labels),
+      blocked_(nodesBlockedAtStart(domain(), parameters)),
+      painted_(problem_->regionsAtStart(parameters)),
+      coupling_(painted_, problem_->rulesOf(parameters)),
+      instruments_(*this, domain(), clock(), problem_->fields().cellStates, std::move(recorder)),
+      speedError_(setup()) {
+  takeParameters(parameters);
+  couple(coupling_);
+  writeStart(setup(), regions(), parameters, *solver_);
+  if (const auto stimulus = stimulusAtStart(regions(), parameters)) {
+    stimuli_.add(*stimulus, 0);
+    notify(
+        fmt::format("So that there is a wave, the tissue is stimulated at 0 ms within {:g} mm of {}. With "
+                    "tissue.start = rest, it is not.",
+                    stimulus->radius, domain().nameOf(stimulus->where.start(domain()))));
+  }
+  const double wanted = parameters.number("solver.dt");
+  if (parameters.isChosen("solver.dt") && std::abs(settings_.step / wanted - 1) > 1e-6)
+    notify(fmt::format("The time step is {:.4g} ms in place of {:g}, so that it divides a tick.",
+                       settings_.step, wanted));
+  if (const auto warning = speedError_.estimate(parameters, coupling_, settings_.step)) notify(*warning);
+  speedErrorIsStale_ = false;
+}
+
+void Tissue::takeParameters(const Parameters& parameters) {
+  parameters_ = parameters;
+  speedErrorIsStale_ = true;
+  for (Instrument* instrument : instruments_.all) instrument->update(parameters);
+  rules_ = problem_->rulesOf(parameters);
+  for (const auto& [label, region] : setup().regions)
+    settings_.constants[label] = region.cells->constants(parameters);
+  stepsPerTick_ = stepsPerTick(clock(), parameters.number("solver.dt"), stableStep(setup(), parameters),
+                               stepsPerTick_, notices_);
+  const double spacing = domain().grid.spacing;
+  settings_.step = clock().timeAt(1) / stepsPerTick_;
+  settings_.diffusion = parameters.number("tissue.diffusion") * settings_.step / (spacing * spacing);
+  settings_.frontLevel = parameters.number("tips.level");
+  settings_.lagWeight = -std::expm1(-clock().timeAt(1) / parameters.number("tips.lag"));
+  settings_.activationLevel = parameters.number("activation.level");
+  settings_.needsActivations = instruments_.maps.needsActivations();
+}
+
+void Tissue::update(const Parameters& parameters) {
+  const bool hadActivations = settings_.needsActivations;
+  takeParameters(parameters);
+  solver_->configure(settings_);
+  if (settings_.needsActivations && !hadActivations)
+    solver_->write(tissue_array::activation, restingArray(setup(), regions(), tissue_array::activation));
+}
+
+std::shared_ptr<const RegionMap> Tissue::regionsWith(std::vector<Label> labels) const {
+  auto next =
+      std::make_shared<RegionMap>(regions().relabelled(problem_->fibrosis().appliedTo(std::move(labels))));
+  next->block(blocked_);
+  return next;
+}
+
+const std::shared_ptr<const RegionMap>& Tissue::painted() {
+  if (!painted_) {
+    painted_ = regionsWith(labels_);
+    solid_.reset();
+    outlines_.reset();
+    fixedField_ = {};
+  }
+  return painted_;
+}
+
+void Tissue::couple(Coupling coupling) {
+  coupling_ = std::move(coupling);
+  if (!solver_ || solver_->fitFor(coupling_) == TissueSolver::Fit::NeedsAnotherSolver) {
+    solver_.reset();  // First, so that a device never holds two states.
+    solver_ = makeSolver_(coupling_);
+    solver_->configure(settings_);
+  }
+  solver_->couple(coupling_);
+  sampledNodesAreStale_ = true;
+  stimuli_.forgetNodes();
+  instruments_.ecg.noteNewCoupling();
+  instruments_.maps.noteNewCoupling();
+}
+
+void Tissue::recouple() {
+  if (painted() == coupling_.regions() && rules_ == coupling_.rules()) return;
+  Coupling next(painted_, rules_);
+  speedErrorIsStale_ = speedErrorIsStale_ || painted_->cellCounts().size() != regions().cellCounts().size();
+  const std::shared_ptr<const RegionMap> before = coupling_.regions();
+  if (solver_->fitFor(next) == TissueSolver::Fit::KeepsArrays) {
+    const std::vector<std::size_t> nodes = nodesWithOtherCells(*before, *painted_);
+    TissueSolver::NodeValues values = solver_->readNodes(nodes, arrayCount());
+    for (std::size_t index = 0; index < values.size(); ++index)
+      values[index] = carriedOver(setup(), *before, *painted_, index, std::move(values[index]), &nodes);
+    couple(std::move(next));
+    solver_->writeNodes(nodes, values);
+    return;
+  }
+  std::vector<std::vector<double>> arrays(arrayCount());
+  for (std::size_t index = 0; index < arrays.size(); ++index)
+    arrays[index] = carriedOver(setup(), *before, *painted_, index, solver_->read(index));
+  couple(std::move(next));
+  for (std::size_t index = 0; index < arrays.size(); ++index) solver_->write(index, arrays[index]);
+}
+
+void Tissue::watchSpeedError() {
+  // A slider that is being dragged changes at every frame, and an estimate may take longer than one.
+  constexpr double millisecondsBetweenEstimates = 50;
+  const Tick interval = clock().ticksIn(millisecondsBetweenEstimates);
+  const bool isTooSoon = tick_ < nextSpeedEstimate_ && tick_ >= nextSpeedEstimate_ - interval;
+  if (!speedErrorIsStale_ || isTooSoon) return;
+  speedErrorIsStale_ = false;
+  nextSpeedEstimate_ = tick_ + interval;
+  if (const auto warning = speedError_.estimate(parameters_, coupling_, settings_.step))
+    notify(fmt::format("After a change, from about {:g} ms on: {}", clock().timeAt(tick_), *warning));
+}
+
+void Tissue::sendSampledNodes() {
+  if (std::exchange(sampledNodesAreStale_, false))
+    solver_->setSampledNodes(instruments_.probes.findSampledNodes());
+}
+
+void Tissue::sampleStart(Series& series) {
+  sendSampledNodes();
+  solver_->observe();
+  record(solver_->takeObservations().front(), series);
+}
+
+void Tissue::advance(Tick ticks, Series& series) {
+  for (const Tick end = tick_ + ticks; tick_ < end;) {
+    recouple();
+    watchSpeedError();
+    sendSampledNodes();
+    instruments_.maps.prepare();
+    const bool readsArrays = std::ranges::any_of(instruments_.all, &Instrument::readsArrays);
+    const Tick batchEnd = std::min(end, tick_ + (readsArrays ? 1 : TissueSolver::mostPendingObservations));
+    for (Tick tick = tick_; tick < batchEnd; ++tick) stepThrough(tick);
+    for (const Observation& observation : solver_->takeObservations()) {
+      ++tick_;
+      record(observation, series);
+    }
+  }
+}
+
+void Tissue::stepThrough(Tick tick) {
+  const double start = clock().timeAt(tick);
+  int done = 0;
+  for (const auto& [steps, injections] :
+       stimuli_.batchesFrom(start, settings_.step, stepsPerTick_, regions())) {
+    solver_->step(start + done * settings_.step, steps, injections);
+    done += steps;
+  }
+  std::ranges::move(stimuli_.takeNotices(), std::back_inserter(notices_));
+  solver_->observe();
+  for (const auto& entry : regions().cellCounts())
+    updates_ += static_cast<double>(entry.second) * stepsPerTick_;
+}
+
+void Tissue::record(const Observation& observation, Series& series) {
+  const double time = clock().timeAt(tick_);
+  if (observation.blownUp) {
+    throw RunError(
+        fmt::format("The run blew up at {} ms near {}. Check the cell's constants, or try a shorter "
+                    "solver.dt than {:.3g} ms.",
+                    time, domain().nameOf(domain().positionOf(*observation.blownUp)), settings_.step));
+  }
+  Sample sample{.excitedPercent = 100.0 * static_cast<double>(observation.excitedNodes) /
+                                  static_cast<double>(std::max<std::size_t>(regions().tissueCount(), 1))};
+  for (Instrument* instrument : instruments_.all) instrument->record(tick_, observation, sample);
+  series.addRow(seriesRowOf(time, sample, domain()));
+}
+
+/// Without a label, it brings back the domain's own. Only that removes painted scar.
+void Tissue::paint(const Selection& where, std::optional<Label> value) {
+  for (const std::size_t site : where.sites(domain())) {
+    if (value && !isLiving(labels_[site])) continue;
+    const Label next = value.value_or(domain().labels[site]);
+    if (std::exchange(labels_[site], next) != next) painted_.reset();
+  }
+}
+
+void Tissue::erase(const tissue_action::Erase& brush) {
+  using What = tissue_action::Erase::What;
+  if (brush.removes(What::Paint)) paint(brush.where, std::nullopt);
+  if (brush.removes(What::Pacemakers)) stimuli_.erase(domain(), brush.where, now());
+  if (brush.removes(What::Probes)) instruments_.probes.erase(brush.where);
+  if (brush.removes(What::Electrodes)) instruments_.ecg.erase(brush.where);
+  if (brush.removes(What::Line)) instruments_.spaceTime.erase(brush.where);
+}
+
+void Tissue::unblock() {
+  if (!std::exchange(blocked_, {}).empty()) painted_.reset();
+}
+
+void Tissue::putToRest() {
+  for (std::size_t index = 0; index < arrayCount(); ++index)
+    solver_->write(index, restingArray(setup(), regions(), index));
+  unblock();
+  stimuli_.clear();
+  for (Instrument* instrument : instruments_.all) instrument->forgetWaves();
+}
+
+void Tissue::apply(const Event& event) {
+  namespace action = tissue_action;
+  std::visit(
+      Overloaded{// An event that waited for a condition has a time in the past.
+                 [&](const action::Stimulate& stimulus) {
+                   stimuli_.add(stimulus, std::max(event.time, clock().timeAt(tick_)));
+                 },
+                 [&](const action::Paint& brush) { paint(brush.where, brush.label); },
+                 [&](const action::Erase& brush) { erase(brush); },
+                 [&](const action::PlaceProbe& probe) {
+                   instruments_.probes.add(probe.place);
+                   sampledNodesAreStale_ = true;
+                 },
+                 [&](const action::PlaceElectrode& electrode) {
+                   instruments_.ecg.add(electrode.place, electrode.distance);
+                 },
+                 [&](const action::DrawLine& line) { instruments_.spaceTime.drawLine(line.from, line.to); },
+                 [&](action::Rest /*rest*/) { putToRest(); }, [&](action::Unblock /*all*/) { unblock(); }},
+      event.as<action::Any>());
+}
+
+Statistics Tissue::statistics() const {
+  Statistics result = solver_->statistics();
+  result.updates = updates_;
+  result.nodes = domain().nodeCount();
+  result.results = {{"dt_ms", settings_.step},
+                    {"speed_error_percent", std::round(10 * speedError_.worstPercent()) / 10}};
+  std::ranges::copy(domain().facts, std::back_inserter(result.results));
+  if (domain().mesh) result.results.emplace_back("added_mass_percent", 100 * setup().addedMass);
+  const std::size_t ofMaps =
+      parameters_.text("measure.maps") == "on" ? Recorder::ArrayCount * sizeof(float) : 0;
+  const std::size_t ofSpectra =
+      parameters_.text("measure.spectrum") == "on" ? Recorder::spectrumSamples + sizeof(float) : 0;
+  result.snapshotBytes = result.stateBytes + result.nodes * (2 * sizeof(float) + ofMaps + ofSpectra) +
+                         labels_.size() * sizeof(Label);
+  for (const Instrument* instrument : instruments_.all) instrument->addResults(result.results);
+  return result;
+}
+
+std::vector<std::string> Tissue::takeNotices() {
+  return std::exchange(notices_, {});
+}
+
+}  // namespace rotorlab

@@ -1,0 +1,159 @@
+#pragma once
+
+#include "core/cardiac/tissue/tissue_solver.h"
+#include "gpu/cardiac/cell/cell_constants.h"
+#include "gpu/cardiac/common/node_lists.h"
+#include "gpu/runtime/device_field.h"
+#include "gpu/runtime/real_buffer.h"
+
+namespace rotorlab {
+
+struct NodeRange {
+  std::int64_t begin = 0;
+  std::int64_t end = 0;
+
+  std::size_t size() const { return static_cast<std::size_t>(std::max<std::int64_t>(end - begin, 0)); }
+  bool contains(std::int64_t node) const { return node >= begin && node < end; }
+  NodeRange within(NodeRange other) const { return {std::max(begin, other.begin), std::min(end, other.end)}; }
+};
+
+/// The nodes of a tissue that one device steps. Node numbers in its calls are those of the whole
+/// tissue. Its buffers are described in the .cl files beside it.
+class TissuePart {
+ public:
+  /// A range begins at a multiple of this.
+  static constexpr std::int64_t alignment = 32;
+
+  TissuePart(std::shared_ptr<const TissueSetup> setup, std::shared_ptr<Device> device, KernelShape shape,
+             NodeRange own);
+  TissuePart(const TissuePart&) = delete;
+  TissuePart& operator=(const TissuePart&) = delete;
+  ~TissuePart();
+
+  NodeRange own() const { return own_; }
+
+  /// Its own nodes and those that their rows reach.
+  NodeRange held() const { return {own_.begin - halo_, own_.end + halo_}; }
+
+  void configure(const TissueSettings& settings);
+  /// Given the coupling `before`, it keeps the arrays and changes only what differs, which needs it to be the
+  /// only part. Otherwise write() has to follow for every array.
+  void couple(const Coupling& coupling, const std::optional<StencilTable>& stencil,
+              const std::optional<Coupling>& before);
+  /// Reads or writes all arrays at a few nodes. It has to be the only part.
+  void exchangeNodes(const std::vector<std::size_t>& nodes, const RegionMap& regions,
+                     TissueSolver::NodeValues& values, bool inwards);
+  void setSampledNodes(const std::vector<std::int32_t>& nodes);
+  /// `values` are those of the whole tissue.
+  void write(std::size_t array, std::span<const double> values);
+  void read(std::size_t array, std::span<double> values);
+
+  bool canPairSteps() const { return pairsSteps_; }
+  /// These only queue their work. `bytes` must stay until finish().
+  void step(double time, std::span<const Injection> injections);
+  /// Two steps that read the states once. It needs canPairSteps(), and no other part beside it.
+  void stepTwice(double time, double nextTime);
+  void readPotentials(NodeRange range, std::vector<std::byte>& bytes);
+  void writePotentials(NodeRange range, const std::vector<std::byte>& bytes);
+  void flush() { check(queue_.flush(), "Stepping"); }
+  void finish() { check(queue_.finish(), "Stepping"); }
+
+  /// Adds what it sees to an observation that has room for every sample.
+  void observe(Observation& seen);
+
+  /// Of its own nodes.
+  std::shared_ptr<const Field> field(std::size_t array);
+
+  void addTo(Statistics& statistics) const;
+
+ private:
+  struct CellKernels {
+    Kernel step;
+    std::optional<Kernel> finish;
+    Kernel show;
+    Kernel exchange;
+  };
+
+  /// The cells of one region.
+  struct Population {
+    CellSource source;
+    CellKernels kernels;
+    Buffer<cl_int> blocks;
+    std::vector<cl_int> blockNumbers;  ///< The host's copy of `blocks`.
+    RealBuffer others;                 ///< The states other than the potential.
+    CellConstants constants;
+    std::size_t stateCount = 0;
+    int cellCount = 0;  ///< With the other nodes of its blocks.
+    std::size_t ownCells = 0;
+  };
+
+  void loadLinks(const Coupling& coupling, const std::optional<StencilTable>& stencil);
+  void loadPopulation(Label region, const RegionMap& regions);
+  // These two are in tissue_part_paint.cpp, as exchangeNodes() is.
+  void updateMatrix(const Coupling& coupling, const Coupling& before);
+  void makeRoomFor(const std::vector<cl_int>& blocks, Population& population);
+  void exchangeState(const RealBuffer& plain, std::size_t array, bool inwards);
+  void loadTipSquares();
+  void readTips(std::size_t count, std::vector<Tip>& tips);
+  CellKernels kernelsOf(const CellSource& source) const;
+  /// Its own nodes, padded to the alignment, and `halo` more at each end.
+  NodeRange buffered(int halo) const {
+    return {own_.begin - halo, own_.begin + static_cast<std::int64_t>(padded_) + halo};
+  }
+  void stepCells(double time, bool looksAhead);
+  const cl::Buffer& links() const { return isSparse_ ? columns_.memory() : stencilRows_.memory(); }
+  void fillTables(Label region, Population& population);
+
+  RealBuffer reals(std::span<const double> values) const {
+    return RealBuffer::of(queue_, setup_->doublePrecision, values);
+  }
+  std::size_t nodesAWorkItem() const { return shape_ == KernelShape::Gpu ? 1 : 2048; }
+  void launch(Kernel& kernel, std::size_t items, const auto&... arguments);
+
+  std::shared_ptr<const TissueSetup> setup_;
+  std::shared_ptr<Device> device_;
+  KernelShape shape_;
+  NodeRange own_;
+  std::size_t padded_;
+  bool pairsSteps_;
+  cl::CommandQueue queue_;
+  cl::Program nodeProgram_;
+  Kernel stimulate_{nodeProgram_, "stimulate"};
+  Kernel findTips_{nodeProgram_, setup_->domain->mesh ? "findTipsOnTriangles" : "findTips"};
+  Kernel observe_{nodeProgram_, "observe"};
+  Kernel sample_{nodeProgram_, "sample"};
+  Kernel showNodes_{nodeProgram_, "showNodes"};
+
+  TissueSettings settings_;
+  bool isSparse_ = false;
+  int halo_ = 0;
+  int width_ = 0;
+  RealBuffer settingsBuffer_;
+  RealBuffer v_;
+  RealBuffer nextV_;
+  RealBuffer reactions_;
+  RealBuffer lag_;
+  Buffer<float> activation_;
+  Buffer<cl_ushort> codes_;
+  Buffer<cl_int> columns_;
+  Buffer<cl_ushort> stencilRows_;
+  Buffer<cl_int> offsets_;
+  Buffer<cl_int> starts_;
+  std::vector<cl_int> blockStarts_;  ///< The host's copy of starts_.
+  RealBuffer weights_;
+  std::map<Label, Population> populations_;
+  NodeLists stimulusNodes_;
+  std::vector<std::size_t> sampleSlots_;
+  Buffer<cl_int> sampledNodes_;
+  RealBuffer samples_;
+  Buffer<cl_int> tallies_;
+  Buffer<cl_float4> tips_;
+  Buffer<cl_int4> tipSquares_;   ///< The nodes of each square or triangle in which tips are sought.
+  Buffer<cl_short2> tipPlaces_;  ///< Where each square is.
+  Buffer<cl_int> tipOwners_;     ///< In which triangle each tip is.
+  std::size_t tipSquareCount_ = 0;
+  int tipReach_ = 0;  ///< How far those nodes lie beyond its own.
+  FieldPool fields_;
+};
+
+}  // namespace rotorlab

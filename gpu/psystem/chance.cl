@@ -1,0 +1,32 @@
+// As core/psystem/chance.cpp.
+
+#define FOR_CANDIDATE 0u
+#define FOR_SWEEP 1u
+#define FOR_SPREAD 2u
+#define FOR_LINEAGE 3u
+#define MOST_BUNDLES 4096ul
+
+static uint4 philox(uint4 counter, uint2 key) {
+  for (int round = 0; round < 10; ++round) {
+    const ulong p = 0xD2511F53ul * counter.x;
+    const ulong q = 0xCD9E8D57ul * counter.z;
+    counter =
+        (uint4)((uint)(q >> 32) ^ counter.y ^ key.x, (uint)q, (uint)(p >> 32) ^ counter.w ^ key.y, (uint)p);
+    key += (uint2)(0x9E3779B9u, 0xBB67AE85u);
+  }
+  return counter;
+}
+
+INLINE uint4 draw(const World* world, ulong lineage, uint purpose, uint number) {
+  return philox((uint4)((uint)lineage, (uint)(lineage >> 32), world->facts.step, purpose << 30 | number),
+                (uint2)(world->facts.seedLow, world->facts.seedHigh));
+}
+
+INLINE uint turnOf(const World* world, ulong lineage, uint purpose, uint number) {
+  return world->facts.isRandom ? draw(world, lineage, purpose, number).x : 0;
+}
+
+INLINE ulong lineageAfter(const World* world, ulong lineage, uint side, uint depthOfDivider) {
+  const uint4 words = draw(world, lineage, FOR_LINEAGE, 2 * depthOfDivider + side);
+  return upsample(words.y, words.x);
+}

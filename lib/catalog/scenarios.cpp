@@ -1,0 +1,121 @@
+#include "lib/catalog/scenarios.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include "core/support/files.h"
+#include "core/support/resources.h"
+#include "lib/catalog/simulations.h"
+#include "lib/formats/checkpoint.h"
+#include "lib/formats/mp4.h"
+#include "lib/formats/png.h"
+
+namespace rotorlab {
+namespace {
+
+constexpr const char* scenarioFolder = "resources/scenarios/";
+
+Scenario builtIn(const std::string& name) {
+  Scenario scenario = parseScenario(resource(scenarioFolder + name + ".toml"), name);
+  scenario.name = name;
+  return scenario;
+}
+
+Scenario fromFile(const std::filesystem::path& file) {
+  if (extensionOf(file) == ".toml") return parseScenario(readTextFile(file), file.string());
+  if (auto scenario = scenarioOfCheckpoint(file)) return *scenario;
+  if (extensionOf(file) == ".mp4") return parseScenario(scenarioInMp4(file), file.string());
+  if (const auto carried = extensionOf(file) == ".png" ? readPng(file).scenario : std::nullopt) {
+    Scenario scenario = parseScenario(*carried, file.string());
+    scenario.opensAtEnd = true;
+    return scenario;
+  }
+  if (auto scenario = impliedScenario(file)) return *scenario;
+  std::error_code ignored;
+  if (file.has_extension() || std::filesystem::is_regular_file(file, ignored)) {
+    throw InputError(file.string(),
+                     fmt::format("Rotorlab opens files that end in .toml, {}, and its own .mp4 movies.",
+                                 join(impliedExtensions(), ", ")));
+  }
+  throw InputError(fmt::format("unknown scenario '{}'. {}", file.string(),
+                               suggestion(file.string(), resourceNames(scenarioFolder))));
+}
+
+/// `key` is events.NAME.ARGUMENT, and the name may be the event's number in the file.
+void changeEvent(Scenario& scenario, const std::string& key, const Setting& setting) {
+  const std::size_t start = key.find('.') + 1;
+  const std::size_t end = std::min(key.find('.', start), key.size());
+  std::vector<std::string> names;
+  names.reserve(scenario.events.size());
+  for (const Event& event : scenario.events)
+    names.push_back(event.name.empty() ? std::to_string(names.size() + 1) : event.name);
+  const std::string given = key.substr(start, end - start);
+  const auto name = matchWord(given, names);
+  if (!name || end == key.size()) {
+    throw InputError(setting.origin,
+                     fmt::format("'{}' names no event's argument. Write events.NAME.ARGUMENT. {}", key,
+                                 names.empty() ? "The scenario has no events." : suggestion(given, names)));
+  }
+  Event& event = scenario.events[static_cast<std::size_t>(std::ranges::find(names, *name) - names.begin())];
+  const std::string argument = key.substr(end + 1);
+  if (lowerCase(argument) == "at") {
+    event.time = std::get<double>(checked({.key = key, .minimum = 0, .maximum = Clock::latestTime}, setting));
+    return;
+  }
+  std::erase_if(event.arguments,
+                [&](const auto& entry) { return lowerCase(entry.first) == lowerCase(argument); });
+  event.derived.erase(lowerCase(argument));
+  event.arguments[argument] = {setting.value, setting.origin, 1};
+}
+
+}  // namespace
+
+const std::vector<GallerySection>& gallery() {
+  static const std::vector<GallerySection> all = [] {
+    std::vector<GallerySection> sections;
+    for (const std::string& line : split(resource("resources/gallery.txt"), '\n')) {
+      if (line.ends_with(':')) {
+        sections.push_back({line.substr(0, line.size() - 1)});
+      } else if (line.starts_with(' ')) {
+        sections.back().scenarios.push_back(builtIn(split(trim(line), ' ')[0]));
+      }
+    }
+    return sections;
+  }();
+  return all;
+}
+
+Scenario loadScenario(const std::string& nameOrPath) {
+  if (const auto name = matchWord(nameOrPath, resourceNames(scenarioFolder))) return builtIn(*name);
+  const std::filesystem::path file(nameOrPath);
+  Scenario scenario = fromFile(file);
+  scenario.name = file.stem().string();
+  scenario.origin = file.string();
+  scenario.folder = file.parent_path();
+  if (scenario.needsUpgrade) upgradeScenario(kindOf(scenario), scenario);
+  if (const auto& complete = kindOf(scenario).completeScenario) complete(scenario);
+  return scenario;
+}
+
+void changeScenario(Scenario& scenario, const Settings& changes) {
+  constexpr std::string_view viewPrefix = "view.";
+  Settings parameters;
+  Settings view;
+  for (const auto& [key, setting] : changes) {
+    if (lowerCase(key).starts_with(viewPrefix)) {
+      view[lowerCase(key).substr(viewPrefix.size())] = setting;
+    } else if (lowerCase(key).starts_with("events.")) {
+      changeEvent(scenario, key, setting);
+    } else {
+      parameters[key] = setting;
+    }
+  }
+  // The ends of the colour bar belong to the field for which they were chosen.
+  if (view.contains("field")) {
+    for (const char* end : {"low", "high"}) scenario.view.erase(end);
+  }
+  for (const auto& [key, setting] : view) scenario.view[key] = setting;
+  changeParameters(kindOf(scenario), scenario, parameters);
+}
+
+}  // namespace rotorlab

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+namespace rotorlab {
+
+/// Unpacks a gzipped file. Throws InputError, naming `packed`, if it is damaged or cut short, or if it holds
+/// more than `mostBytes`.
+void unpackGzip(const std::filesystem::path& packed, const std::filesystem::path& unpacked,
+                std::uintmax_t mostBytes);
+
+}  // namespace rotorlab

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/simulation/simulation.h"
+
+namespace rotorlab {
+
+/// The user's choices for the colour bar. What is not set comes from the field.
+struct ColourRange {
+  std::optional<double> low;
+  std::optional<double> high;
+  std::optional<bool> isLogarithmic;
+
+  bool operator==(const ColourRange&) const = default;
+};
+
+/// How a run is shown. It has no effect on the numbers.
+struct View {
+  /// For a solid: its surface, its InteriorOutput, or slices and isosurfaces of the field. For a tree: its
+  /// history of divisions, or its compartments as nested boxes.
+  enum class Look : std::uint8_t { Surface, Through, Inside, Pedigree, Nested };
+
+  static constexpr double largestZoom = 200;
+  static constexpr double largestTreeZoom = 1e7;
+  static constexpr double fastest = 1000;  ///< The highest speed.
+  static constexpr std::size_t mostLevels = 4;
+
+  std::size_t field = 0;
+  std::string colourMap;
+  bool showsMarks = true;
+  std::string charts;  ///< The names of those to show, with commas between them; empty for the usual ones.
+  double speed = 1;    ///< Simulated time over real time.
+  double zoom = 1;
+  Point centre{0.5, 0.5};  ///< As shares of the field's width and height.
+
+  // For a solid.
+  double yaw = 0;    ///< Degrees round z; at 0 the camera looks along y.
+  double pitch = 0;  ///< Degrees above the xy plane.
+  int cutAxis = -1;
+  double cutAt = 0.5;  ///< As a share of the grid.
+  Look look = Look::Surface;
+  bool showsFibres = false;
+  ColourRange range;
+  std::array<bool, 3> showsSlice{};
+  std::array<double, 3> sliceAt{};
+  std::size_t levelCount = 0;
+  std::array<double, mostLevels> levels{};  ///< As shares of the colour bar.
+
+  // Only pictures and movies leave these out.
+  bool showsColourBar = true;
+  bool showsTime = true;
+  bool showsScale = true;
+
+  /// Lowest first.
+  std::vector<double> shownLevels() const;
+};
+
+/// The [view] table of a scenario, checked and with its defaults. Throws InputError.
+Parameters viewParameters(const Settings& given, const Description& description);
+
+View readView(const Settings& given, const Description& description);
+Settings settingsOf(const View& view, const Description& description);
+
+/// Adapts a view that was made for another run. It keeps the same field if this run has it.
+View viewFor(const Description& description, View view, const Description& madeFor);
+/// Throws InputError.
+View changedView(const View& view, const Settings& changes, const Description& description);
+
+}  // namespace rotorlab
