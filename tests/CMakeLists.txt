@@ -26,7 +26,9 @@ endfunction()
 
 # Loaded ahead of OpenCL and the C library, to make them fail on cue.
 add_library(faults MODULE faults/faults.cpp)
-set_target_properties(faults PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_library(keep_libraries MODULE faults/keep_libraries.cpp)
+set_target_properties(keep_libraries PROPERTIES COMPILE_OPTIONS -fno-sanitize=all LINK_OPTIONS -fno-sanitize=all)
+set_target_properties(faults keep_libraries PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(faults PRIVATE ${OpenCL_INCLUDE_DIRS})
 
 add_library(fuzz_entry OBJECT fuzz/readers.cpp fuzz/meshes.cpp)

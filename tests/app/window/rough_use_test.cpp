@@ -197,7 +197,9 @@ TEST_F(Monkey, CrashesNothingAndLeavesMemoryFlat) {
       after = settledMegabytes();
     }
     std::cout << "Seed " << seed++ << ": " << testing::PrintToString(megabytes) << " MB\n" << std::flush;
+#ifndef __SANITIZE_ADDRESS__  // The sanitizer's heap cannot be measured, and it finds the leaks itself.
     EXPECT_LT(megabytes[2], 1.05 * megabytes[1]);
+#endif
   } while (stopwatch.seconds() < 60 * minutes);
 }
 
