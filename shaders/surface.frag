@@ -2,28 +2,28 @@
 
 in vec3 facing;
 in vec2 valueAndWeight;
-flat in float faceMaterial;
+in vec2 markedAndInert;
+in float behindCut;  // 0 without a cut.
 flat in float cornerValue;
 
 uniform sampler1D colourMap;
 uniform vec2 range;
 uniform float contourStep;  // 0 for none.
 uniform float scale;
+uniform float radius;  // Of the solid.
+uniform vec4 plain;    // Unless it is clear, it takes the place of the field's colours.
 uniform bool hasCategories;
 uniform bool isGhost;
 uniform bool isLit;  // If not, it has exactly the colours of the colour bar.
 
 out vec4 colour;
 
-// As Solid::Material.
-const float marked = 2.0;
-const float inert = 3.0;
-
 void main() {
   vec3 normal = normalize(gl_FrontFacing ? facing : -facing);
   float rim = 1.0 - abs(normal.z);
+  vec2 material = smoothstep(-1.0, 1.0, (markedAndInert - 0.45) / max(0.7 * fwidth(markedAndInert), 1e-4));
   if (isGhost) {
-    colour = vec4(vec3(0.5, 0.58, 0.75) * (0.1 + 0.3 * rim * rim) + (faceMaterial == inert ? 0.2 : 0.0), 1.0);
+    colour = vec4(vec3(0.5, 0.58, 0.75) * (0.1 + 0.3 * rim * rim) + 0.2 * material.y, 1.0);
     return;
   }
 
@@ -36,15 +36,20 @@ void main() {
     paint = mix(vec3(level < 0.4 ? 0.75 : 0.1), paint,
                 smoothstep(0.2 * scale, 0.2 * scale + 0.9, pixelsFromLine));
   }
-  if (valueAndWeight.y < 0.5) paint = vec3(0.24, 0.26, 0.3);
+  if (valueAndWeight.y < 0.3) paint = vec3(0.24, 0.26, 0.3);
+  // The darkest colours would vanish on a dark background, and hide the shape on any.
+  if (isLit) paint += vec3(0.2, 0.23, 0.3) * max(1.0 - dot(paint, vec3(0.3, 0.6, 0.1)) / 0.3, 0.0);
 
   float stripe = step(fract((gl_FragCoord.x + gl_FragCoord.y) / (10.0 * scale)), 0.3);
-  if (faceMaterial == marked) paint = mix(paint, vec3(0.55, 0.58, 0.62), 0.12 + 0.25 * stripe);
-  if (faceMaterial == inert) paint = vec3(0.5, 0.52, 0.56);
+  paint = mix(paint, vec3(0.55, 0.58, 0.62), material.x * (0.12 + 0.25 * stripe));
+  paint = mix(paint, vec3(0.74, 0.73, 0.69), material.y);
+  if (plain.a > 0.0) paint = plain.rgb * (gl_FrontFacing ? 1.0 : 0.7);
 
-  // The sheen shows the shape where the colours are dark.
-  float lit = max(dot(normal, normalize(vec3(-0.3, 0.45, 0.85))), 0.0);
-  float shine = lit * lit * lit * lit;
-  colour = vec4(paint * (0.55 + 0.45 * lit) + vec3(0.07, 0.08, 0.11) * (1.6 * shine + 2.6 * rim * rim), 1.0);
+  // A lamp above and to the left, a weak one from below, and a highlight. What lies behind a cut is in shade.
+  float key = max(dot(normal, vec3(-0.36, 0.48, 0.8)), 0.0);
+  float fill = max(dot(normal, vec3(0.66, -0.45, 0.6)), 0.0);
+  float highlight = pow(max(dot(normal, vec3(-0.3, 0.4, 0.866)), 0.0), 36.0);
+  float shade = 1.0 - 0.16 * step(1e-3 * radius, behindCut) - 0.2 * min(2.5 * behindCut / radius, 1.0);
+  colour = vec4(shade * (paint * (0.36 + 0.68 * key + 0.2 * fill) + 0.17 * highlight) + 0.07 * rim * rim, 1.0);
   if (!isLit) colour.rgb = paint;
 }

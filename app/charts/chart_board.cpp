@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "app/charts/curve_chart.h"
+#include "app/charts/ecg_paper.h"
 #include "app/charts/raster_chart.h"
 #include "app/charts/trace_chart.h"
 #include "app/qt/qt_text.h"
@@ -18,6 +19,7 @@ namespace {
 QWidget* widgetFor(PlotOutput::Form form) {
   if (form == PlotOutput::Form::Raster) return new RasterChart;
   if (form == PlotOutput::Form::Curves) return new CurveChart;
+  if (form == PlotOutput::Form::Ecg) return new EcgPaper;
   auto* text = new QPlainTextEdit;
   text->setReadOnly(true);
   text->setFocusPolicy(Qt::TabFocus);
@@ -34,6 +36,7 @@ ChartBoard::ChartBoard() : line_(new QBoxLayout(QBoxLayout::LeftToRight, this)) 
 
 ChartBoard::ChartBoard(Record record) : ChartBoard() {
   record_ = std::move(record);
+  isOnScreen_ = false;
   build();
   line_->setSizeConstraint(QLayout::SetNoConstraint);
   setAttribute(Qt::WA_DontShowOnScreen);
@@ -66,7 +69,9 @@ void ChartBoard::build() {
                         .help = spec.help,
                         .widget = widgetFor(spec.form),
                         .plot = index,
-                        .isOptional = spec.isOptional});
+                        .isOptional = spec.isOptional,
+                        .needs = spec.needs});
+    if (isOnScreen_) listenTo(*entries_.back().widget, spec);
     line_->addWidget(entries_.back().widget, spec.share);
   }
   for (const Entry& entry : entries_) {
@@ -76,6 +81,16 @@ void ChartBoard::build() {
     entry.widget->setVisible(shows(entry));
   }
   plotsAreStale_ = true;
+}
+
+void ChartBoard::listenTo(QWidget& widget, const PlotOutput& spec) {
+  if (auto* paper = dynamic_cast<EcgPaper*>(&widget)) paper->onClick = [this](double time) { emit timeClicked(time); };
+  auto* raster = dynamic_cast<RasterChart*>(&widget);
+  const auto action = std::ranges::find(record_.description.actions, spec.dragAction, &ActionSpec::name);
+  if (raster == nullptr || action == record_.description.actions.end()) return;
+  raster->onDrop = [this, name = action->name, arguments = action->arguments](const PlotHandle& handle) {
+    emit acted({.action = name, .arguments = {{arguments.at(0).key, {handle.name}}, {arguments.at(1).key, {handle.x}}, {arguments.at(2).key, {handle.y}}}});
+  };
 }
 
 void ChartBoard::addTraces() {
@@ -144,6 +159,10 @@ std::size_t ChartBoard::countShown() const {
       std::ranges::count_if(entries_, [this](const Entry& entry) { return shows(entry); }));
 }
 
+bool ChartBoard::showsEcg() const {
+  return std::ranges::any_of(entries_, [this](const Entry& entry) { return shows(entry) && dynamic_cast<const EcgPaper*>(entry.widget) != nullptr; });
+}
+
 void ChartBoard::setInColumn(bool inColumn) {
   line_->setDirection(inColumn ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
 }
@@ -176,6 +195,7 @@ void ChartBoard::showPlot(const Entry& entry) {
   }
   if (auto* raster = dynamic_cast<RasterChart*>(entry.widget)) raster->display(plot);
   if (auto* curves = dynamic_cast<CurveChart*>(entry.widget)) curves->display(plot);
+  if (auto* paper = dynamic_cast<EcgPaper*>(entry.widget)) paper->display(plot);
   auto* text = qobject_cast<QPlainTextEdit*>(entry.widget);
   if (text != nullptr && text->toPlainText() != qt(plot.text)) text->setPlainText(qt(plot.text));
 }

@@ -33,6 +33,7 @@ class ChartBoard : public QWidget {
     std::size_t plot = 0;              ///< Which of the plots it shows.
     bool startsHidden = false;
     bool isOptional = false;
+    std::string needs;  ///< See PlotOutput.
   };
 
   ChartBoard();
@@ -53,14 +54,22 @@ class ChartBoard : public QWidget {
   bool hasData(const Entry& entry) const;
   bool shows(const Entry& entry) const;
   std::size_t countShown() const;
+  /// An ECG needs more room than other charts.
+  bool showsEcg() const;
   /// Gives each chart that is shown at least the room for its axes and legend. Returns the size in logical
   /// pixels that the board then needs.
   QSize reserveRoom();
   /// Paints the board at the painter's origin. The size is in logical pixels.
   void paintInto(QPainter& painter, QSize size);
 
+ signals:
+  void timeClicked(double time);
+  void acted(const rotorlab::Event& event);
+
  private:
   void build();
+  /// Lets the mouse act in the plots that can take it.
+  void listenTo(QWidget& widget, const PlotOutput& spec);
   void addTraces();
   void showPlot(const Entry& entry);
 
@@ -68,6 +77,7 @@ class ChartBoard : public QWidget {
   Record record_;
   std::vector<Entry> entries_;
   bool plotsAreStale_ = true;
+  bool isOnScreen_ = true;
 };
 
 }  // namespace rotorlab

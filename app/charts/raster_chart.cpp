@@ -1,5 +1,6 @@
 #include "app/charts/raster_chart.h"
 
+#include <QMouseEvent>
 #include <QPainter>
 #include <utility>
 
@@ -41,12 +42,14 @@ RasterChart::RasterChart() {
 
 void RasterChart::display(const Plot& plot) {
   plot_ = plot;
+  setColours(mapName_);
   update();
 }
 
 void RasterChart::setColours(const std::string& mapName) {
-  if (std::exchange(mapName_, mapName) == mapName) return;
-  colours_ = colourMap(mapName);
+  const std::string name = plot_.raster && !plot_.raster->colours.empty() ? plot_.raster->colours : mapName;
+  if (std::exchange(mapName_, name) == name) return;
+  colours_ = colourMap(name);
   update();
 }
 
@@ -65,18 +68,75 @@ QImage RasterChart::imageOf(const Raster& raster) const {
   return image;
 }
 
+QRectF RasterChart::areaOf(const Raster& raster) const {
+  const double line = fontMetrics().height();
+  const QRectF area = QRectF(rect()).adjusted(3.6 * line, 0.7 * line, -5.4 * line, -2.5 * line);
+  if (!raster.keepsShape) return area;
+  const QSizeF size = QSizeF(raster.high.x - raster.low.x, raster.high.y - raster.low.y).scaled(area.size(), Qt::KeepAspectRatio);
+  return {area.center() - QPointF(size.width(), size.height()) / 2, size};
+}
+
+QPointF RasterChart::pointOf(const PlotHandle& handle, const Raster& raster) const {
+  const QRectF area = areaOf(raster);
+  return area.bottomLeft() + QPointF((handle.x - raster.low.x) / (raster.high.x - raster.low.x) * area.width(),
+                                     (raster.low.y - handle.y) / (raster.high.y - raster.low.y) * area.height());
+}
+
+void RasterChart::drawHandles(QPainter& painter, const Raster& raster) const {
+  painter.save();
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(toQt(inkColour));
+  painter.setBrush(Qt::white);
+  QFont small = font();
+  small.setPointSizeF(0.8 * small.pointSizeF());
+  painter.setFont(small);
+  bool isAbove = false;  // Neighbours take turns, since they lie close.
+  for (const PlotHandle& handle : plot_.handles) {
+    const QPointF point = pointOf(dragged_ && dragged_->name == handle.name ? *dragged_ : handle, raster);
+    painter.drawEllipse(point, 3.5, 3.5);
+    isAbove = !isAbove;
+    writeAt(painter, point + QPointF(0, isAbove ? -4 : 4), Qt::AlignHCenter | (isAbove ? Qt::AlignBottom : Qt::AlignTop), qt(handle.name));
+  }
+  painter.restore();
+}
+
+void RasterChart::mousePressEvent(QMouseEvent* event) {
+  if (!plot_.raster || !onDrop || event->button() != Qt::LeftButton) return;
+  double nearest = 12;
+  for (const PlotHandle& handle : plot_.handles) {
+    const double distance = QLineF(pointOf(handle, *plot_.raster), event->position()).length();
+    if (distance < nearest) dragged_ = handle;
+    nearest = std::min(nearest, distance);
+  }
+  hasMoved_ = false;
+}
+
+void RasterChart::mouseMoveEvent(QMouseEvent* event) {
+  if (!dragged_ || !plot_.raster) return;
+  const Raster& raster = *plot_.raster;
+  const QRectF area = areaOf(raster);
+  const QPointF offset = event->position() - area.bottomLeft();
+  dragged_->x = std::trunc(std::lerp(raster.low.x, raster.high.x, std::clamp(offset.x() / area.width(), 0.0, 1.0)));
+  dragged_->y = std::trunc(std::lerp(raster.low.y, raster.high.y, std::clamp(-offset.y() / area.height(), 0.0, 1.0)));
+  hasMoved_ = true;
+  update();
+}
+
+void RasterChart::mouseReleaseEvent(QMouseEvent* /*event*/) {
+  const std::optional<PlotHandle> dropped = std::exchange(dragged_, std::nullopt);
+  if (!dropped || !hasMoved_) return;
+  // It stays where it was dropped until the run reports.
+  std::ranges::replace(plot_.handles, dropped->name, *dropped, &PlotHandle::name);
+  onDrop(*dropped);
+}
+
 void RasterChart::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.fillRect(rect(), toQt(theme().background));
   if (!plot_.raster) return;
   const Raster& raster = *plot_.raster;
   const double line = fontMetrics().height();
-  QRectF area = QRectF(rect()).adjusted(3.6 * line, 0.7 * line, -5.4 * line, -2.5 * line);
-  if (raster.keepsShape) {
-    const QSizeF size = QSizeF(raster.high.x - raster.low.x, raster.high.y - raster.low.y)
-                            .scaled(area.size(), Qt::KeepAspectRatio);
-    area = {area.center() - QPointF(size.width(), size.height()) / 2, size};
-  }
+  const QRectF area = areaOf(raster);
   const QRectF bar(area.right() + 0.9 * line, area.top(), 0.6 * line, area.height());
   Raster ramp{.width = 1, .height = 64};
   for (int i = 0; i < ramp.height; ++i) ramp.values.push_back(static_cast<float>(i) / 63);
@@ -85,6 +145,7 @@ void RasterChart::paintEvent(QPaintEvent* /*event*/) {
   painter.drawImage(bar, imageOf(ramp));
   painter.setPen(toQt(theme().dimText.faded(0.4)));
   painter.drawRect(area);
+  drawHandles(painter, raster);
 
   painter.setPen(toQt(theme().dimText));
   const QPointF aside(4, 0);

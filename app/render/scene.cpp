@@ -49,6 +49,8 @@ void Scene::begin(const Description& description, bool mayShare) {
   parts_->layer.reset();
   parts_->clock = description.clock;
   parts_->renderer = rendererFor(description);
+  // The other pictures have no slanting edges but those that their own shaders smooth.
+  parts_->inner->SetUseFXAA(showsSolid(description));
   parts_->layer = parts_->renderer.makeLayer(parts_->target.window(), *parts_->inner, mayShare);
 }
 

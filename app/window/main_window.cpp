@@ -132,11 +132,15 @@ void MainWindow::layOut() {
   // Many charts stand in a column beside the scene, and a few in a row under it.
   connect(charts_, &ChartPanel::arranged, middle, [this, middle](bool inColumn) {
     const Qt::Orientation orientation = inColumn ? Qt::Horizontal : Qt::Vertical;
-    if (middle->orientation() == orientation) return;
+    const bool hadEcg = middle->property("hasEcg").toBool();
+    const bool hasEcg = charts_->board().showsEcg();
+    if (middle->orientation() == orientation && hadEcg == hasEcg) return;
+    middle->setProperty("hasEcg", hasEcg);
     middle->setOrientation(orientation);
     middle->setStretchFactor(1, inColumn ? 1 : 0);
     const int room = inColumn ? middle->width() : middle->height();
-    const int share = inColumn ? room * 2 / 5 : std::max(140, room / (scenes_->isComparing() ? 3 : 5));
+    const int usual = inColumn ? room * 2 / 5 : std::max(140, room / (scenes_->isComparing() ? 3 : 5));
+    const int share = hasEcg ? room * 47 / 100 : usual;
     middle->setSizes({room - share, share});
   });
 

@@ -44,12 +44,21 @@ struct CommandSpec {
   std::vector<Event> events;
 };
 
+/// A camera and a cut that have a name, such as "four-chambers".
+struct NamedView {
+  std::string name;
+  std::string label;
+  Settings view;
+};
+
 /// How a simulation is first shown, and what the guide says about it.
 struct Presentation {
   Settings view;         ///< Defaults for the keys that a scenario's [view] leaves out.
   double chartSpan = 0;  ///< How far back the charts of the series reach; 0 for two seconds.
   std::string equations;
   std::string paper;
+  std::vector<NamedView> namedViews;  ///< Of a solid. Without any, it has those of a box.
+  bool exportsCharts = false;         ///< Pictures and movies have the charts unless they are left out.
 };
 
 /// All that the window, the command line and the exporter know about a simulation.

@@ -32,6 +32,7 @@ struct GridField {
   FieldSample field;
   std::shared_ptr<const Solid>
       solid;  ///< Only for a solid grid. The pointer changes only when the body does.
+  std::vector<float> glow;  ///< For each of the wires in the solid's scenery.
 };
 
 /// Fields on the nodes of a cable, a sheet or a solid.
@@ -76,13 +77,18 @@ struct InteriorOutput {
 /// A chart or a text beside the scene.
 struct PlotOutput {
   using Data = Plot;
-  enum class Form : std::uint8_t { Curves, Raster, Text };
+  /// An Ecg has the twelve leads as its curves, in mV against ms, and what is measured of them as its text.
+  enum class Form : std::uint8_t { Curves, Raster, Text, Ecg };
 
   std::string name;
   std::string help;
   Form form = Form::Curves;
   int share = 7;            ///< Its width, relative to the other charts.
   bool isOptional = false;  ///< It stays hidden until it has something to show.
+  std::string needs;        ///< A live parameter that must be "on" for it to have anything.
+  /// If set, dropping one of the plot's handles posts this action, with the handle's name and its new x and y
+  /// as its first three arguments.
+  std::string dragAction;
 };
 
 /// Tables for the results folder, each written as NAME.csv. Which ones exist follows from the Agenda.

@@ -165,6 +165,11 @@ ParameterReader::ParameterReader(Settings given, std::string place, SavedDefault
 
 Value ParameterReader::declare(ParameterSpec spec) {
   spec.group = group_;
+  const auto suggestion = suggested_.find(spec.key);
+  if (suggestion != suggested_.end()) {
+    spec.initial = checked(spec, suggestion->second);
+    spec.sameAs.reset();
+  }
   if (spec.sameAs) spec.initial = declared_.value(*spec.sameAs);
   if (!spec.caseMatters) adoptSpelling(spec.key);
   if (!spec.alias.empty()) adoptAlias(spec);
@@ -205,6 +210,10 @@ void ParameterReader::adoptAlias(const ParameterSpec& spec) {
   adoptSpelling(spec.alias);
   const auto aliased = given_.extract(spec.alias);
   if (!aliased.empty()) mergeSetting(given_, spec, aliased.mapped());
+}
+
+std::string ParameterReader::peek(const std::string& key) {
+  return isGiven(key) ? lowerCase(trim(toText(given_.at(key).value))) : "";
 }
 
 bool ParameterReader::isGiven(const std::string& key) {

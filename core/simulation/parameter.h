@@ -153,6 +153,12 @@ class ParameterReader {
   /// Gives a declared key another default, which later declarations have decided.
   void redefault(const std::string& key, const Value& initial);
 
+  /// Gives keys that are still to be declared other defaults. Those that never are, are ignored.
+  void suggest(const Settings& defaults) { suggested_.insert(defaults.begin(), defaults.end()); }
+  const Settings& suggested() const { return suggested_; }
+  /// The text that was given for a key which is still to be declared, in lower case; empty if none was.
+  std::string peek(const std::string& key);
+
   const Parameters& declared() const { return declared_; }
   std::string originOf(const std::string& key) const;
   bool isGiven(const std::string& key);
@@ -171,6 +177,7 @@ class ParameterReader {
   Settings given_;
   std::string place_;
   SavedDefaults saved_;
+  Settings suggested_;
   std::string group_;
   Parameters declared_;
 };

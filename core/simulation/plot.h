@@ -30,6 +30,14 @@ struct Raster {
   Point high;
   FieldInfo info;
   bool keepsShape = false;  ///< Both axes are lengths, and are drawn to the same scale.
+  std::string colours;      ///< A colour map that it needs, in place of the view's.
+};
+
+/// A named point on a raster.
+struct PlotHandle {
+  std::string name;
+  double x = 0;
+  double y = 0;
 };
 
 /// A chart whose data the simulation supplies all at once. The charts of the series grow row by row instead.
@@ -39,6 +47,7 @@ struct Plot {
   std::vector<Curve> curves;
   std::optional<Raster> raster;
   std::string text;
+  std::vector<PlotHandle> handles;
 };
 
 }  // namespace rotorlab

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "core/simulation/field.h"
+#include "core/simulation/scenery.h"
 
 namespace rotorlab {
 
@@ -30,6 +31,7 @@ struct Solid {
   bool hasOwnOutline =
       true;  ///< The body is not just a box, so the inside view also draws its surface faintly.
   std::shared_ptr<const IndexedMesh> mesh;  ///< Null for voxels.
+  std::shared_ptr<const Scenery> scenery;   ///< May be null.
 };
 
 /// Surfaces and lines inside a solid, such as a wave front and its filaments. Their positions count from the

@@ -50,7 +50,7 @@ FieldWriter writerOf(const GridOutput& output) {
             cubes.spacing = {grid.spacing * scale.x, grid.spacing * scale.y, grid.spacing * scale.z};
             cubes.placement = {placement.origin, placement.axes};
             for (const std::size_t index : fields) {
-              const auto [field, solid] = std::get<GridField>(sceneOf(run, index));
+              const auto [field, solid, glow] = std::get<GridField>(sceneOf(run, index));
               cubes.arrays.push_back(cubeOf(columnKeyOf(field.info), numbersOf(field), grid,
                                             solid ? solid->valueIndices.get() : nullptr));
             }

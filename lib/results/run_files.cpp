@@ -44,6 +44,14 @@ void stageResults(Run& run, const Series& samples, const Provenance& provenance,
                   const std::string& prefix) {
   writeFile(folder.stage(prefix + "series.csv"),
             formatCsv(run.experiment().description().columns, samples, writtenColumnsOf(run)));
+  const std::vector<ColumnInfo>& columns = run.experiment().description().columns;
+  std::map<std::string, std::vector<std::size_t>> excerpts;
+  for (std::size_t index = 0; index < columns.size(); ++index) {
+    if (!columns[index].table.empty())
+      excerpts.try_emplace(columns[index].table, 1, 0).first->second.push_back(index);
+  }
+  for (const auto& [name, chosen] : excerpts)
+    writeFile(folder.stage(prefix + name + ".csv"), formatCsv(columns, samples, chosen));
   const Scenario whole = selfContained(provenance.scenario);
   writeFile(folder.stage(prefix + scenarioName), formatScenario(whole));
   if (!whole.linked.empty())

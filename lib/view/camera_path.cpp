@@ -24,6 +24,7 @@ View CameraPath::viewAt(double time) const {
     const double linear = end > start ? (time - start) / (end - start) : 0;
     const double share = linear * linear * (3 - 2 * linear);
     view.yaw = from.yaw + share * std::remainder(to.yaw - from.yaw, 360);
+    view.roll = from.roll + share * std::remainder(to.roll - from.roll, 360);
     view.pitch = std::lerp(from.pitch, to.pitch, share);
     view.zoom = from.zoom * std::pow(to.zoom / from.zoom, share);
     view.centre = {std::lerp(from.centre.x, to.centre.x, share),
@@ -38,7 +39,7 @@ View CameraPath::viewAt(double time) const {
 }
 
 Keyframe keyframeOf(const View& view, const Description& description, double time) {
-  constexpr std::array moving = {"yaw", "pitch", "zoom", "centre_", "cut_at", "slice_"};
+  constexpr std::array moving = {"yaw", "pitch", "roll", "zoom", "centre_", "cut_at", "slice_"};
   Keyframe keyframe{time, settingsOf(view, description)};
   std::erase_if(keyframe.view, [&](const auto& entry) {
     return std::ranges::none_of(moving, [&](const char* key) { return entry.first.starts_with(key); });

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/simulation/named_views.h"
 #include "core/support/text.h"
 #include "lib/view/colour_maps.h"
 
@@ -12,7 +13,7 @@ namespace rotorlab {
 namespace {
 
 const std::vector<std::string>& cutChoices() {
-  static const std::vector<std::string> choices = {"off", "x", "y", "z"};
+  static const std::vector<std::string> choices = {"off", "x", "y", "z", "oblique"};
   return choices;
 }
 
@@ -62,12 +63,16 @@ void declareColourRange(ParameterReader& reader, const FieldInfo& field) {
 void declareSolidView(ParameterReader& reader) {
   reader.declare({"yaw", "Yaw", "°", -25.0, -360, 360, "The camera's turn round z. At 0 it looks along y."});
   reader.declare({"pitch", "Pitch", "°", 35.0, -90, 90, "The camera's height above the xy plane."});
+  reader.declare({"roll", "Roll", "°", 0.0, -360, 360, "By how much the picture is turned anticlockwise."});
   reader.declare({.key = "cut",
                   .label = "Cut",
                   .initial = "off",
                   .help = "The axis across which the body is cut open.",
                   .choices = cutChoices()});
   reader.declare({"cut_at", "Cut at", "", 0.5, 0, 1, "Where the cut is, as a share of the body."});
+  reader.declare({"cut_yaw", "Cut's yaw", "°", 0.0, -360, 360, "An oblique cut faces a camera with this yaw."});
+  reader.declare({"cut_pitch", "Cut's pitch", "°", 0.0, -90, 90, "An oblique cut faces a camera with this pitch."});
+  reader.declare({.key = "labels", .label = "Labels", .initial = "off", .help = "Whether the parts of a heart are named.", .choices = {"on", "off"}});
   reader.declare({.key = "look",
                   .label = "Look",
                   .initial = "surface",
@@ -80,6 +85,29 @@ void declareSolidView(ParameterReader& reader) {
                   .choices = {"on", "off"}});
 }
 
+ParameterSpec presetSpec(const Description& description) {
+  ParameterSpec spec{.key = "preset", .label = "Named view", .initial = "none",
+                     .help = "Sets the camera and the cut. Keys beside it change what it sets.", .choices = {"none"}};
+  for (const NamedView& view : namedViewsOf(description)) spec.choices.push_back(view.name);
+  return spec;
+}
+
+/// With keys in lower case. A named view yields to the keys beside it, but not to those of a scenario over
+/// which it was set.
+Settings withPresetSpeltOut(const Settings& given, const Description& description) {
+  Settings settings;
+  for (const auto& [key, setting] : given) settings[lowerCase(key)] = setting;
+  if (!showsSolid(description) || !settings.contains("preset")) return settings;
+  const Setting preset = settings.at("preset");
+  const std::string name = toText(checked(presetSpec(description), preset));
+  for (const NamedView& view : namedViewsOf(description)) {
+    for (const auto& [key, setting] : view.name == name ? view.view : Settings()) {
+      if (!settings.contains(key) || settings.at(key).precedence < preset.precedence) settings[key] = setting;
+    }
+  }
+  return settings;
+}
+
 }  // namespace
 
 std::vector<double> View::shownLevels() const {
@@ -90,7 +118,7 @@ std::vector<double> View::shownLevels() const {
 
 Parameters viewParameters(const Settings& given, const Description& description) {
   Settings settings = description.presentation.view;
-  for (const auto& [key, setting] : given) settings[lowerCase(key)] = setting;
+  for (const auto& [key, setting] : withPresetSpeltOut(given, description)) settings[key] = setting;
   std::vector<std::string> fields(description.fields().size());
   std::ranges::transform(description.fields(), fields.begin(), &FieldInfo::key);
   const bool isTree = description.find<TreeOutput>() != nullptr;
@@ -131,6 +159,7 @@ Parameters viewParameters(const Settings& given, const Description& description)
                     .choices = {"tree", "nested"}});
   }
   if (showsSolid(description)) {
+    reader.declare(presetSpec(description));
     declareSolidView(reader);
     declareInsideView(reader);
     declareColourRange(reader, *std::ranges::find(description.fields(), field, &FieldInfo::key));
@@ -156,6 +185,10 @@ View readView(const Settings& given, const Description& description) {
   view.cutAxis =
       static_cast<int>(std::ranges::find(cutChoices(), values.text("cut")) - cutChoices().begin()) - 1;
   view.cutAt = values.number("cut_at");
+  view.roll = values.number("roll");
+  view.cutYaw = values.number("cut_yaw");
+  view.cutPitch = values.number("cut_pitch");
+  view.showsLabels = values.text("labels") == "on";
   view.look =
       static_cast<View::Look>(std::ranges::find(lookChoices(), values.text("look")) - lookChoices().begin());
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -190,6 +223,10 @@ Settings settingsOf(const View& view, const Description& description) {
                    {"pitch", {view.pitch}},
                    {"cut", {*std::next(cutChoices().begin(), view.cutAxis + 1)}},
                    {"cut_at", {view.cutAt}},
+                   {"roll", {view.roll}},
+                   {"cut_yaw", {view.cutYaw}},
+                   {"cut_pitch", {view.cutPitch}},
+                   {"labels", {view.showsLabels ? "on" : "off"}},
                    {"look", {lookChoices()[static_cast<std::size_t>(view.look)]}},
                    {"grain", {view.showsFibres ? "on" : "off"}},
                    {"isosurfaces", {static_cast<double>(view.levelCount)}}});
@@ -217,7 +254,7 @@ View viewFor(const Description& description, View view, const Description& madeF
 
 View changedView(const View& view, const Settings& changes, const Description& description) {
   Settings settings = settingsOf(view, description);
-  for (const auto& [key, setting] : changes) settings[lowerCase(key)] = setting;
+  for (const auto& [key, setting] : withPresetSpeltOut(changes, description)) settings[key] = setting;
   return readView(settings, description);
 }
 

@@ -23,6 +23,7 @@ struct View {
   static constexpr double largestTreeZoom = 1e7;
   static constexpr double fastest = 1000;  ///< The highest speed.
   static constexpr std::size_t mostLevels = 4;
+  static constexpr int obliqueCut = 3;
 
   std::size_t field = 0;
   std::string colourMap;
@@ -35,10 +36,14 @@ struct View {
   // For a solid.
   double yaw = 0;    ///< Degrees round z; at 0 the camera looks along y.
   double pitch = 0;  ///< Degrees above the xy plane.
-  int cutAxis = -1;
+  double roll = 0;   ///< Degrees by which the picture is turned anticlockwise.
+  int cutAxis = -1;  ///< -1 for no cut; 0 to 2, or obliqueCut.
+  double cutYaw = 0;  ///< An oblique cut faces a camera with this yaw and pitch.
+  double cutPitch = 0;
   double cutAt = 0.5;  ///< As a share of the grid.
   Look look = Look::Surface;
   bool showsFibres = false;
+  bool showsLabels = false;
   ColourRange range;
   std::array<bool, 3> showsSlice{};
   std::array<double, 3> sliceAt{};

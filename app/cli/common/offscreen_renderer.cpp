@@ -11,9 +11,9 @@
 namespace rotorlab {
 namespace {
 
-Contents contentsOf(const Options& options) {
+Contents contentsOf(const Options& options, const Description& description) {
   takeTheme(options);
-  Contents contents;
+  Contents contents{.charts = description.presentation.exportsCharts};
   contents.change(options.with, true, "--with");
   contents.change(options.without, false, "--without");
   return contents;
@@ -32,7 +32,7 @@ OffscreenRenderer::OffscreenRenderer(const Experiment& experiment, Size size, co
                                      double from, double ripple)
     : size_(size),
       ripple_(ripple),
-      contents_(contentsOf(options)),
+      contents_(contentsOf(options, experiment.description())),
       camera_(readView(experiment.scenario.view, experiment.description()), experiment.scenario.keyframes,
               experiment.description(),
               {numberOption(options.orbit,

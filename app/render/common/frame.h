@@ -18,6 +18,7 @@ struct Frame {
   std::shared_ptr<const Field> field;
   Overlay overlay;
   std::shared_ptr<const Solid> solid;
+  std::vector<float> glow;  ///< Of the wires in its scenery.
   Interior interior;
 
   Isosurfaces isosurfaces;

@@ -18,6 +18,7 @@ FieldInfo asViewed(FieldInfo info, const ColourRange& range) {
 
 void addGeometry(Frame& frame, const GridField& data) {
   frame.solid = data.solid;
+  frame.glow = data.glow;
 }
 
 void addGeometry(Frame& frame, const TreeField& data) {

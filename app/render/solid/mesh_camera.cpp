@@ -66,10 +66,9 @@ std::optional<MeshCamera::Hit> MeshCamera::hitAt(Pixel pixel) const {
                                            normal, grid().spacing / 2);
   }
   if (!isInside()) {
-    const VoxelRange visible = visibleVoxels();
-    stretches.emplace_back(whole).keepIn(
-        Bounds{grid().positionOf(nodeOf(visible.low)), grid().positionOf(nodeOf(visible.high))}.widenedBy(
-            grid().spacing / 2));
+    const HalfSpace half = kept();
+    stretches.emplace_back(whole).keepWhere(grid().spacing / 2 - half.heightOf(whole.start - vectorOf(grid().origin)),
+                                            -glm::dot(whole.along, half.outwards));
   }
   std::optional<Hit> first;
   for (RayStretch& ray : stretches) {
@@ -106,13 +105,14 @@ std::string MeshCamera::readout(NodeIndex node, const Frame& frame) const {
   return readoutAt(grid(), placeOf(node), frame.field->at(static_cast<std::size_t>(node.x)), frame.info);
 }
 
-bool MeshCamera::hides(Point point) const {
-  if (isCutAway(point)) return true;
-  if (view().look == View::Look::Through) return false;
+double MeshCamera::depthOf(Point point) const {
   const Pixel pixel = pixelOf(point);
   const std::optional<Hit> hit = hitAt(pixel);
-  return hit && glm::distance(rayStart(pixel) * grid().spacing, fromOrigin(point)) >
-                    hit->distance + 0.04 * solid().radius;
+  return hit ? glm::distance(rayStart(pixel) * grid().spacing, fromOrigin(point)) - hit->distance : -1;
+}
+
+bool MeshCamera::hides(Point point) const {
+  return isCutAway(point) || (view().look != View::Look::Through && depthOf(point) > 0.04 * solid().radius);
 }
 
 }  // namespace rotorlab

@@ -12,6 +12,7 @@ class MeshCamera final : public SolidCamera {
   std::optional<NodeIndex> nodeAt(Pixel pixel) const override;
   Point placeOf(NodeIndex node) const override;
   std::string readout(NodeIndex node, const Frame& frame) const override;
+  double depthOf(Point point) const override;
   bool hides(Point point) const override;
 
  private:

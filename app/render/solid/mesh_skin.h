@@ -2,21 +2,18 @@
 
 #include "app/render/solid/solid_mesh.h"
 
-// What is drawn of a solid that is a mesh. `box` is the grid in whose layers it is cut.
+// What is drawn of a solid that is a mesh. `box` is the grid round it.
 namespace rotorlab {
 
-/// The boundary of the tetrahedra, the triangles, and a tube for each line, as far as a cut leaves them; and
-/// the face of the cut.
-SolidMesh skinOfMesh(const Grid& box, const Solid& solid, const VoxelRange& visible);
+/// The boundary of the tetrahedra, the triangles, and a tube for each line.
+SolidMesh skinOfMesh(const Grid& box, const Solid& solid);
 
-/// Where planes pass through the tetrahedra.
+/// Where a plane, or several across the axes, pass through the tetrahedra.
+SolidMesh cutThroughMesh(const Grid& box, const Solid& solid, const HalfSpace& plane);
 SolidMesh slicesOfMesh(const Grid& box, const Solid& solid, const std::vector<Plane>& planes);
 
 inline double tubeRadiusOf(const Solid& solid) {
   return solid.radius / 200;
 }
-
-/// Two directions at right angles to this one and to each other.
-std::array<glm::dvec3, 2> sidesOf(glm::dvec3 direction);
 
 }  // namespace rotorlab

@@ -5,19 +5,23 @@
 
 #include "app/render/common/legend.h"
 #include "core/geometry/vectors.h"
+#include "core/simulation/named_views.h"
 
 namespace rotorlab {
 namespace {
 
 glm::dmat3 rotationOf(const View& view) {
-  const glm::dmat4 tilt = glm::rotate(glm::dmat4(1), glm::radians(view.pitch - 90), {1, 0, 0});
+  const glm::dmat4 tilt = glm::rotate(glm::rotate(glm::dmat4(1), glm::radians(view.roll), {0, 0, 1}), glm::radians(view.pitch - 90), {1, 0, 0});
   return {glm::rotate(tilt, glm::radians(-view.yaw), {0, 0, 1})};
 }
 
 }  // namespace
 
-bool VoxelRange::contains(glm::ivec3 voxel) const {
-  return glm::all(glm::greaterThanEqual(voxel, low)) && glm::all(glm::lessThan(voxel, high));
+HalfSpace halfSpaceBelow(Plane plane, const Grid& grid) {
+  // A plane at the very end must still meet the solid, and one through a layer of nodes must miss them.
+  HalfSpace half{.offset = grid.spacing * std::clamp(plane.layer + 0.01, 0.01, lastNodeOf(grid)[plane.axis] - 0.01)};
+  half.outwards[plane.axis] = 1;
+  return half;
 }
 
 SolidCamera::SolidCamera(Grid grid, std::shared_ptr<const Solid> solid, View view, Size picture, double scale)
@@ -39,8 +43,12 @@ glm::dvec3 SolidCamera::extent() const {
   return (glm::dvec3(grid_.nx, grid_.ny, grid_.nz) - 1.0) * grid_.spacing;
 }
 
+glm::dvec3 SolidCamera::pivot() const {
+  return extent() / 2.0 + (solid_->scenery ? vectorOf(solid_->scenery->shift) : glm::dvec3(0));
+}
+
 Pixel SolidCamera::pixelOf(glm::dvec3 place) const {
-  return middle_ + Pixel(rotation_ * (place - extent() / 2.0)) * pixelsPerUnit_;
+  return middle_ + Pixel(rotation_ * (place - pivot())) * pixelsPerUnit_;
 }
 
 glm::dmat4 SolidCamera::projection() const {
@@ -48,7 +56,7 @@ glm::dmat4 SolidCamera::projection() const {
   const Pixel high = (frame_.high - middle_) / pixelsPerUnit_;
   const double depth = glm::length(extent());
   return glm::ortho(low.x, high.x, low.y, high.y, -depth, depth) *
-         glm::translate(glm::dmat4(rotation_), -extent() / 2.0);
+         glm::translate(glm::dmat4(rotation_), -pivot());
 }
 
 Plane SolidCamera::planeAt(int axis, double share) const {
@@ -60,20 +68,21 @@ std::vector<Plane> SolidCamera::planes() const {
   for (std::size_t axis = 0; isInside() && axis < 3; ++axis) {
     if (view_.showsSlice[axis]) result.push_back(planeAt(static_cast<int>(axis), view_.sliceAt[axis]));
   }
-  if (!isInside() && view_.cutAxis >= 0) result.push_back(planeAt(view_.cutAxis, view_.cutAt));
+  if (!isInside() && view_.cutAxis >= 0 && view_.cutAxis != View::obliqueCut) result.push_back(planeAt(view_.cutAxis, view_.cutAt));
   return result;
 }
 
-VoxelRange SolidCamera::visibleVoxels() const {
-  VoxelRange range{.high = glm::ivec3(grid_.nx, grid_.ny, grid_.nz) - 1};
-  const int axis = view_.cutAxis;
-  if (axis < 0 || isInside()) return range;
-  if (rotation_[axis].z > 0) {
-    range.high[axis] = std::max(planes()[0].layer, 1);
+HalfSpace SolidCamera::kept() const {
+  if (view_.cutAxis < 0 || isInside()) return {};
+  HalfSpace half;
+  if (view_.cutAxis == View::obliqueCut) {
+    const Point normal = directionFromAngles(view_.cutYaw, view_.cutPitch);
+    const auto [least, greatest] = reachAlong(grid_, normal);
+    half = {vectorOf(normal), std::lerp(least, greatest, view_.cutAt)};
   } else {
-    range.low[axis] = std::min(planes()[0].layer, range.high[axis] - 1);
+    half = halfSpaceBelow(planes()[0], grid_);
   }
-  return range;
+  return (rotation_ * half.outwards).z > 0 ? half : HalfSpace{-half.outwards, -half.offset};
 }
 
 std::array<Pixel, 4> SolidCamera::outlineOf(Plane plane) const {
@@ -122,8 +131,8 @@ bool SolidCamera::hasHandleAt(Pixel pixel) const {
 }
 
 glm::dvec3 SolidCamera::rayStart(Pixel pixel) const {
-  const glm::dvec3 seen((pixel - middle_) / pixelsPerUnit_, glm::length(extent()) / 2);
-  return (glm::transpose(rotation_) * seen + extent() / 2.0) / grid_.spacing;
+  const glm::dvec3 seen((pixel - middle_) / pixelsPerUnit_, glm::length(extent()) / 2 + glm::distance(pivot(), extent() / 2.0));
+  return (glm::transpose(rotation_) * seen + pivot()) / grid_.spacing;
 }
 
 std::optional<glm::dvec3> SolidCamera::hitOnPlanes(Pixel pixel, const std::vector<Plane>& planes) const {
@@ -145,14 +154,15 @@ std::optional<glm::dvec3> SolidCamera::hitOnPlanes(Pixel pixel, const std::vecto
 /// In nodes. The ray goes from voxel face to voxel face.
 std::optional<glm::dvec3> SolidCamera::firstHit(Pixel pixel) const {
   if (isInside()) return hitOnPlanes(pixel, planes());
-  const double reach = glm::length(extent()) / 2;
+  const double reach = glm::length(extent()) / 2 + glm::distance(pivot(), extent() / 2.0);
   const glm::dvec3 start = rayStart(pixel);
   const glm::dvec3 along = -glm::transpose(rotation_)[2];
-  const VoxelRange visible = visibleVoxels();
-  for (double travelled = 0; travelled < 2 * reach / grid_.spacing;) {
+  const HalfSpace half = kept();
+  const double toCut = half.cuts() ? half.heightOf(start * grid_.spacing) / std::max(-glm::dot(along, half.outwards), 1e-9) : 0;
+  for (double travelled = std::max(0.0, toCut / grid_.spacing); travelled < 2 * reach / grid_.spacing;) {
     const glm::dvec3 place = start + along * travelled;
     const glm::ivec3 voxel(glm::floor(place));
-    if (visible.contains(voxel) &&
+    if (grid_.contains(nodeOf(voxel)) && grid_.contains(nodeOf(voxel + 1)) &&
         solid_->materials[grid_.nodeAt(voxel.x, voxel.y, voxel.z)] != Solid::Material::Outside)
       return place;
     const glm::dvec3 toFaces =
@@ -167,7 +177,28 @@ std::vector<Plane> SolidCamera::planesToClick() const {
   return planes().empty() ? std::vector{planeAt(facing, 0.5)} : planes();
 }
 
+/// When the walls are seen through, a click on a wire means the wire.
+std::optional<NodeIndex> SolidCamera::nodeOfWireAt(Pixel pixel) const {
+  if (view_.look != View::Look::Through || !solid_->scenery || solid_->scenery->wires.empty()) return std::nullopt;
+  const auto miss = [&](const Scenery::Wire& wire) {
+    // Among the many thin ones, a thick one is meant.
+    return isCutAway(wire.to) ? HUGE_VAL : glm::distance(pixelOf(wire.to), pixel) - 2 * wire.width * pixelsPerUnit_;
+  };
+  const Scenery::Wire wire = std::ranges::min(solid_->scenery->wires, {}, miss);
+  if (miss(wire) > 3 * scale_) return std::nullopt;
+  const glm::dvec3 place = fromOrigin(wire.to) / grid_.spacing;
+  const double reach = 2 + 2 / grid_.spacing;
+  std::optional<NodeIndex> nearest;
+  forEachBetween(grid_, glm::ivec3(place - reach), glm::ivec3(place + reach), [&](glm::ivec3 node, std::size_t index) {
+    if ((*solid_->valueIndices)[index] >= 0 &&
+        (!nearest || glm::distance(glm::dvec3(node), place) < glm::distance(glm::dvec3(vectorOf(*nearest)), place)))
+      nearest = nodeOf(node);
+  });
+  return nearest;
+}
+
 std::optional<NodeIndex> SolidCamera::nodeAt(Pixel pixel) const {
+  if (const std::optional<NodeIndex> ofWire = nodeOfWireAt(pixel)) return ofWire;
   const std::optional<glm::dvec3> hit = isInside() ? hitOnPlanes(pixel, planesToClick()) : firstHit(pixel);
   if (!hit) return std::nullopt;
   const glm::ivec3 node(glm::round(*hit));
@@ -175,16 +206,16 @@ std::optional<NodeIndex> SolidCamera::nodeAt(Pixel pixel) const {
 }
 
 bool SolidCamera::isCutAway(Point point) const {
-  if (view_.cutAxis < 0 || isInside()) return false;
-  const double beyond = fromOrigin(point)[view_.cutAxis] / grid_.spacing - planes()[0].layer;
-  return (rotation_[view_.cutAxis].z > 0 ? beyond : -beyond) > 2;
+  return kept().heightOf(fromOrigin(point)) > 2 * grid_.spacing;
+}
+
+double SolidCamera::depthOf(Point point) const {
+  const std::optional<glm::dvec3> hit = firstHit(pixelOf(point));
+  return hit ? (rotation_ * (*hit * grid_.spacing - fromOrigin(point))).z : -1;
 }
 
 bool SolidCamera::hides(Point point) const {
-  if (isCutAway(point)) return true;
-  const std::optional<glm::dvec3> hit =
-      view_.look == View::Look::Through ? std::nullopt : firstHit(pixelOf(point));
-  return hit && (rotation_ * (*hit - fromOrigin(point) / grid_.spacing)).z > 3;
+  return isCutAway(point) || (view_.look != View::Look::Through && depthOf(point) > 3 * grid_.spacing);
 }
 
 /// At the new zoom, the middle of the grid is drawn `shift` from where it is now.
@@ -209,8 +240,9 @@ View SolidCamera::dragged(Gesture gesture, Pixel from, Pixel to) const {
   if (gesture == Gesture::Pan) return pannedBy(shift, view_.zoom);
   View view = view_;
   if (gesture == Gesture::Turn) {
-    view.yaw = std::remainder(view.yaw - shift.x * degreesAPixel / scale_, 360);
-    view.pitch = std::clamp(view.pitch - shift.y * degreesAPixel / scale_, -90.0, 90.0);
+    const Pixel upright(glm::rotate(glm::dmat4(1), glm::radians(-view.roll), {0, 0, 1}) * glm::dvec4(shift, 0, 0));
+    view.yaw = std::remainder(view.yaw - upright.x * degreesAPixel / scale_, 360);
+    view.pitch = std::clamp(view.pitch - upright.y * degreesAPixel / scale_, -90.0, 90.0);
     return view;
   }
   if (const std::optional<std::size_t> level = levelHeldAt(from)) {

@@ -1,19 +1,21 @@
 #pragma once
 
 #include <array>
-#include <glm/mat4x4.hpp>
+#include <glm/glm.hpp>
 
 #include "app/render/common/camera.h"
 
 namespace rotorlab {
 
-/// The voxels that a cut leaves: from `low` up to, but not including, `high`.
-struct VoxelRange {
-  glm::ivec3 low{0};
-  glm::ivec3 high{0};
+/// The side of a plane that a cut leaves, in the solid's space.
+struct HalfSpace {
+  glm::dvec3 outwards{0};  ///< Zero if everything stays.
+  double offset = 1;
 
-  bool contains(glm::ivec3 voxel) const;
-  bool operator==(const VoxelRange&) const = default;
+  bool cuts() const { return outwards != glm::dvec3(0); }
+  /// Positive on the side that is taken away.
+  double heightOf(glm::dvec3 place) const { return glm::dot(place, outwards) - offset; }
+  bool operator==(const HalfSpace&) const = default;
 };
 
 /// A layer of nodes across an axis.
@@ -23,6 +25,8 @@ struct Plane {
 
   bool operator==(const Plane&) const = default;
 };
+
+HalfSpace halfSpaceBelow(Plane plane, const Grid& grid);
 
 /// A parallel projection that orbits a solid, so that the scale bar holds at every depth. A cut
 /// takes away the side that faces the camera.
@@ -54,9 +58,15 @@ class SolidCamera : public Camera {
   /// From the solid's space to OpenGL's clip space in the frame.
   glm::dmat4 projection() const;
 
-  VoxelRange visibleVoxels() const;
+  HalfSpace kept() const;
+  /// How far a place lies behind the first surface that is met on the way to it; negative if none is.
+  virtual double depthOf(Point point) const;
+  bool isCutAway(Point point) const;
+  glm::dvec3 fromOrigin(Point point) const {
+    return {point.x - grid_.origin.x, point.y - grid_.origin.y, point.z - grid_.origin.z};
+  }
 
-  /// The planes of the slices, or else the plane of the cut.
+  /// The planes of the slices, or else that of a cut across an axis.
   std::vector<Plane> planes() const;
 
   /// The corners, in order.
@@ -64,13 +74,9 @@ class SolidCamera : public Camera {
   std::vector<Pixel> handlesOf(Plane plane) const;
 
  protected:
-  bool isCutAway(Point point) const;
   const Grid& grid() const { return grid_; }
   const Solid& solid() const { return *solid_; }
   const View& view() const { return view_; }
-  glm::dvec3 fromOrigin(Point point) const {
-    return {point.x - grid_.origin.x, point.y - grid_.origin.y, point.z - grid_.origin.z};
-  }
   bool isInside() const { return view_.look == View::Look::Inside; }
   /// In nodes, on the viewer's side of the grid.
   glm::dvec3 rayStart(Pixel pixel) const;
@@ -79,6 +85,9 @@ class SolidCamera : public Camera {
 
  private:
   glm::dvec3 extent() const;
+  /// The place round which the camera turns.
+  glm::dvec3 pivot() const;
+  std::optional<NodeIndex> nodeOfWireAt(Pixel pixel) const;
   Plane planeAt(int axis, double share) const;
   std::optional<Plane> planeHeldAt(Pixel pixel) const;
   std::optional<std::size_t> levelHeldAt(Pixel pixel) const;
@@ -93,7 +102,7 @@ class SolidCamera : public Camera {
   Box frame_;
   double pixelsPerUnit_;
   glm::dmat3 rotation_;
-  Pixel middle_;  ///< Where the middle of the grid is drawn.
+  Pixel middle_;  ///< Where the pivot is drawn.
 };
 
 }  // namespace rotorlab

@@ -2,11 +2,14 @@
 
 #include <vtkOpenGLState.h>
 
+#include <utility>
+
 #include "app/render/common/legend.h"
 #include "app/render/gl/custom_drawing.h"
 #include "app/render/gl/opengl.h"
+#include "app/render/solid/mesh_camera.h"
 #include "app/render/solid/mesh_skin.h"
-#include "app/render/solid/solid_parts.h"
+#include "app/render/solid/scenery_drawing.h"
 #include "core/geometry/vectors.h"
 
 namespace rotorlab {
@@ -22,7 +25,6 @@ void drawPlanes(Canvas& canvas, const SolidCamera& camera, const RenderSettings&
     for (std::size_t i = 0; !areSlices && i < corners.size(); ++i)
       canvas.line(std::array{corners[i] - origin, corners[(i + 1) % 4] - origin}, 0.6 * scale,
                   colour.faded(0.6));
-    if (!settings.showsHandles) continue;
     for (const Pixel handle : camera.handlesOf(plane)) {
       canvas.disc(handle - origin, 6.5 * scale, inkColour);
       canvas.disc(handle - origin, 5 * scale, colour);
@@ -84,7 +86,8 @@ class SolidLayer final : public Layer {
   void show(const Frame& frame, const RenderSettings& settings, Canvas& marks) override {
     const SolidCamera camera(grid_, frame.solid, settings.view, settings.size, settings.scale);
     const bool isInside = settings.view.look == View::Look::Inside;
-    if (!isInside || frame.solid->hasOwnOutline) meshSurface(frame.solid, camera.visibleVoxels());
+    if (!isInside || frame.solid->hasOwnOutline) meshSurface(frame.solid, camera.kept());
+    scenery_.take(grid_, frame);
     if (isInside) meshInside(frame.solid, camera.planes());
     drawing_.giveBack();
     if (settings.view.colourMap != stage_.settings.view.colourMap ||
@@ -95,9 +98,13 @@ class SolidLayer final : public Layer {
     segments_.upload(frame.interior.segments);
     levels_ = frame.levels;
     levelEnds_ = frame.isosurfaces.ends;
-    stage_ = {settings, frame.info, camera.projection(), camera.rotation(), camera.frame().size()};
+    stage_ = {settings, frame.info, camera.projection(), camera.rotation(), camera.frame().size(), camera.kept(), frame.solid->radius};
     if (settings.view.showsScale) drawAxes(marks, camera, settings.scale);
-    if (settings.view.showsMarks) drawPlanes(marks, camera, settings);
+    if (settings.view.showsMarks && settings.showsHandles) drawPlanes(marks, camera, settings);
+    if (settings.view.showsLabels && frame.solid->scenery && !isInside) {
+      const MeshCamera onMesh(grid_, frame.solid, settings.view, settings.size, settings.scale);
+      drawSceneryLabels(marks, frame.solid->mesh ? onMesh : camera, *frame.solid->scenery, settings);
+    }
   }
 
   void drawScale(Canvas& legend, const Frame& frame, const RenderSettings& settings) const override {
@@ -111,15 +118,20 @@ class SolidLayer final : public Layer {
   }
 
  private:
-  void meshSurface(const std::shared_ptr<const Solid>& solid, const VoxelRange& visible) {
-    if (solid == meshed_ && visible == visible_) return;
+  void meshSurface(const std::shared_ptr<const Solid>& solid, const HalfSpace& kept) {
+    if (solid == meshed_ && kept == kept_) return;
     if (!skin_ && !solid->mesh) skin_ = std::make_unique<SolidSkin>(grid_, *solid);
-    meshed_ = solid;
-    visible_ = visible;
-    SolidMesh mesh = solid->mesh ? skinOfMesh(grid_, *solid, visible) : skin_->meshOf(*solid, visible);
-    isTwoSided_ = mesh.isTwoSided;
-    surface_.upload(mesh);
-    fibres_.upload(std::make_shared<HostField>(std::move(mesh.fibres)));
+    if (std::exchange(meshed_, solid) != solid) {
+      SolidMesh mesh = solid->mesh ? skinOfMesh(grid_, *solid) : skin_->meshOf(*solid);
+      isTwoSided_ = mesh.isTwoSided;
+      surface_.upload(mesh);
+      fibres_.upload(std::make_shared<HostField>(std::move(mesh.fibres)));
+    }
+    kept_ = kept;
+    SolidMesh face;
+    if (kept.cuts()) face = solid->mesh ? cutThroughMesh(grid_, *solid, kept) : skin_->faceOfCut(*solid, kept);
+    cutFace_.upload(face);
+    fibresOfCut_.upload(std::make_shared<HostField>(std::move(face.fibres)));
   }
 
   void meshInside(const std::shared_ptr<const Solid>& solid, const std::vector<Plane>& planes) {
@@ -156,15 +168,23 @@ class SolidLayer final : public Layer {
 
   void drawOutside(vtkOpenGLState& state) const {
     const bool seesThrough = stage_.settings.view.look == View::Look::Through;
+    const PaintedMesh::Finish finish = seesThrough ? PaintedMesh::Finish::Ghost : PaintedMesh::Finish::Lit;
+    const Colour stroke = paletteColour(neutralColour).faded(0.7);
     state.SetEnumState(GL_CULL_FACE, !isTwoSided_);
     if (seesThrough) beginGlowing(state);
-    surface_.draw(stage_, values_, seesThrough ? PaintedMesh::Finish::Ghost : PaintedMesh::Finish::Lit);
+    cutFace_.draw(stage_, values_, finish);
+    if (stage_.kept.cuts()) glEnable(GL_CLIP_DISTANCE0);
+    surface_.draw(stage_, values_, finish);
+    state.SetEnumState(GL_CULL_FACE, seesThrough);
+    scenery_.drawTubes(stage_, values_, finish);
     state.vtkglDisable(GL_CULL_FACE);
     if (seesThrough) brushes_.glowingFilm(stage_, triangles_);
     beginCovering(state);
-    if (stage_.settings.view.showsFibres)
-      brushes_.lines(stage_, fibres_, 2, paletteColour(neutralColour).faded(0.7));
+    scenery_.drawWires(stage_);
+    if (stage_.settings.view.showsFibres) brushes_.lines(stage_, fibres_, 2, stroke);
     if (seesThrough) brushes_.lines(stage_, segments_, 5, paletteColour(accentColour));
+    glDisable(GL_CLIP_DISTANCE0);
+    if (stage_.settings.view.showsFibres) brushes_.lines(stage_, fibresOfCut_, 2, stroke);
   }
 
   void drawInside(vtkOpenGLState& state) const {
@@ -199,12 +219,15 @@ class SolidLayer final : public Layer {
 
   Grid grid_;
   PaintedMesh surface_;
+  PaintedMesh cutFace_;
   PaintedMesh slices_;
+  SceneryDrawing scenery_;
   Brushes brushes_;
   FieldBuffer values_;
   FieldBuffer triangles_;
   FieldBuffer segments_;
   FieldBuffer fibres_{false};
+  FieldBuffer fibresOfCut_{false};
   FieldBuffer walls_{false};
   FieldBuffer translucentWalls_{false};
   FieldBuffer edges_{false};
@@ -213,7 +236,7 @@ class SolidLayer final : public Layer {
   std::unique_ptr<SolidSkin> skin_;
   std::shared_ptr<const Solid> meshed_;
   std::shared_ptr<const Solid> sliced_;
-  VoxelRange visible_;
+  HalfSpace kept_;
   bool isTwoSided_ = false;
   std::vector<Plane> planes_;
   std::vector<double> levels_;

@@ -4,6 +4,7 @@
 #include <glm/glm.hpp>
 #include <unordered_map>
 
+#include "app/render/solid/cut_face.h"
 #include "core/geometry/vectors.h"
 
 namespace rotorlab {
@@ -15,7 +16,7 @@ struct Face {
   std::array<std::size_t, 4> nodes{};
   glm::ivec3 outwards{0};
   std::size_t side = 0;  ///< The direction of `outwards`, from 0 to 5.
-  bool isFlat = false;   ///< On the cut, or on a flat side of the grid.
+  bool isFlat = false;   ///< On a flat side of the grid.
 };
 
 Face faceOf(const Grid& grid, const Solid& solid, glm::ivec3 voxel, int axis, int side) {
@@ -33,31 +34,49 @@ Face faceOf(const Grid& grid, const Solid& solid, glm::ivec3 voxel, int axis, in
   return face;
 }
 
-std::vector<Face> facesOf(const Grid& grid, const Solid& solid, const VoxelRange& visible,
-                          const std::array<bool, 6>& flatSides) {
-  const VoxelRange whole{.high = glm::ivec3(grid.nx, grid.ny, grid.nz) - 1};
-  const auto isFilled = [&](glm::ivec3 voxel) {
-    return solid.materials[grid.nodeAt(voxel.x, voxel.y, voxel.z)] != Solid::Material::Outside;
-  };
+bool isFilled(const Grid& grid, const Solid& solid, glm::ivec3 voxel) {
+  return grid.contains(nodeOf(voxel)) && grid.contains(nodeOf(voxel + 1)) &&
+         solid.materials[grid.nodeAt(nodeOf(voxel))] != Solid::Material::Outside;
+}
+
+std::vector<Face> facesOf(const Grid& grid, const Solid& solid, const std::array<bool, 6>& flatSides) {
   std::vector<Face> faces;
-  const auto addFacesOf = [&](glm::ivec3 voxel) {
-    for (int direction = 0; direction < 6; ++direction) {
+  forEachBetween(grid, glm::ivec3(0), lastNodeOf(grid) - 1, [&](glm::ivec3 voxel, std::size_t index) {
+    for (int direction = 0; direction < 6 && solid.materials[index] != Solid::Material::Outside; ++direction) {
+      const int axis = direction / 2;
       glm::ivec3 next = voxel;
-      next[direction / 2] += direction % 2 * 2 - 1;
-      if (visible.contains(next) && isFilled(next)) continue;
-      faces.push_back(faceOf(grid, solid, voxel, direction / 2, direction % 2 * 2 - 1));
+      next[axis] += direction % 2 * 2 - 1;
+      if (isFilled(grid, solid, next)) continue;
+      faces.push_back(faceOf(grid, solid, voxel, axis, direction % 2 * 2 - 1));
       faces.back().side = static_cast<std::size_t>(direction);
-      faces.back().isFlat = whole.contains(next) ? isFilled(next) : flatSides[faces.back().side];
+      faces.back().isFlat = flatSides[faces.back().side] && (next[axis] < 0 || next[axis] == lastNodeOf(grid)[axis]);
     }
-  };
-  for (int z = visible.low.z; z < visible.high.z; ++z) {
-    for (int y = visible.low.y; y < visible.high.y; ++y) {
-      for (int x = visible.low.x; x < visible.high.x; ++x) {
-        if (isFilled({x, y, z})) addFacesOf({x, y, z});
-      }
-    }
-  }
+  });
   return faces;
+}
+
+/// The mean over the voxels round a node. An outline through these values cuts the corners of the staircase.
+glm::vec2 materialAtNode(const Grid& grid, const Solid& solid, glm::ivec3 node) {
+  glm::vec3 sum(0);
+  for (int corner = 0; corner < 8; ++corner) {
+    const glm::ivec3 voxel = node - cubeCorner(corner);
+    if (isFilled(grid, solid, voxel)) sum += glm::vec3(sharesOf(solid.materials[grid.nodeAt(nodeOf(voxel))]), 1);
+  }
+  return glm::vec2(sum) / sum.z;
+}
+
+/// Gives a voxel's corners their materials. Returns true for a speck, such as one voxel of fibrosis, which the
+/// outline would miss and which is therefore drawn whole.
+bool takeMaterials(std::span<SolidMesh::Vertex> vertices, std::span<const glm::ivec3> nodes, const Grid& grid,
+                   const Solid& solid, std::size_t voxel) {
+  const glm::vec2 own = sharesOf(solid.materials[voxel]);
+  bool isSpeck = own != glm::vec2(0);
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    vertices[i].material = materialAtNode(grid, solid, nodes[i]);
+    isSpeck = isSpeck && glm::dot(vertices[i].material, own) < 0.49F;
+  }
+  for (std::size_t i = 0; i < nodes.size() && isSpeck; ++i) vertices[i].material = own;
+  return isSpeck;
 }
 
 /// Each node of the faces takes the mean of its neighbours' values.
@@ -77,6 +96,13 @@ void average(const std::vector<Face>& faces, std::vector<glm::vec3>& values, std
 
 }  // namespace
 
+std::array<glm::dvec3, 2> sidesOf(glm::dvec3 direction) {
+  direction = glm::normalize(direction);
+  const glm::dvec3 first = glm::normalize(
+      glm::cross(direction, std::abs(direction.x) < 0.7 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 1, 0)));
+  return {first, glm::cross(direction, first)};
+}
+
 SolidMesh slicesOf(const Grid& grid, const Solid& solid, const std::vector<Plane>& planes) {
   SolidMesh mesh;
   for (const Plane plane : planes) {
@@ -94,7 +120,7 @@ SolidMesh slicesOf(const Grid& grid, const Solid& solid, const std::vector<Plane
         mesh.corners.push_back(entry->second);
         if (!isNew) continue;
         mesh.vertices.push_back({static_cast<float>(grid.spacing) * glm::vec3(face.corners[i]), face.outwards,
-                                 static_cast<float>(material), static_cast<std::int32_t>(face.nodes[i])});
+                                 sharesOf(solid.materials[index]), static_cast<std::int32_t>(face.nodes[i])});
       }
     });
   }
@@ -108,12 +134,12 @@ SolidSkin::SolidSkin(Grid grid, const Solid& solid) : grid_(std::move(grid)) {
   constexpr double leastFlatShare = 0.25;
   flatSides_.fill(true);
   std::array<double, 6> covered{};
-  for (const Face& face : facesOf(grid_, solid, {.high = last}, flatSides_)) {
+  for (const Face& face : facesOf(grid_, solid, flatSides_)) {
     if (face.isFlat)
       covered[face.side] += last[static_cast<int>(face.side / 2)] / (1.0 * last.x * last.y * last.z);
   }
   std::ranges::transform(covered, flatSides_.begin(), [](double share) { return share >= leastFlatShare; });
-  std::vector<Face> curved = facesOf(grid_, solid, {.high = last}, flatSides_);
+  std::vector<Face> curved = facesOf(grid_, solid, flatSides_);
   std::erase_if(curved, [](const Face& face) { return face.isFlat; });
   if (curved.empty()) return;
   const auto nodes = static_cast<std::size_t>(std::ranges::max(*solid.valueIndices)) + 1;
@@ -140,26 +166,52 @@ SolidSkin::SolidSkin(Grid grid, const Solid& solid) : grid_(std::move(grid)) {
   }
 }
 
-SolidMesh SolidSkin::meshOf(const Solid& solid, const VoxelRange& visible) const {
+glm::vec3 SolidSkin::positionOf(glm::ivec3 corner, std::size_t node) const {
+  const bool isRounded = !normals_.empty() && normals_[node] != glm::vec3(0);
+  return static_cast<float>(grid_.spacing) * (isRounded ? positions_[node] : glm::vec3(corner));
+}
+
+SolidMesh SolidSkin::faceOfCut(const Solid& solid, const HalfSpace& kept) const {
+  CutFace face(kept, solid);
+  forEachBetween(grid_, glm::ivec3(0), lastNodeOf(grid_) - 1, [&](glm::ivec3 voxel, std::size_t index) {
+    if (solid.materials[index] == Solid::Material::Outside ||
+        std::abs(kept.heightOf((glm::dvec3(voxel) + 0.5) * grid_.spacing)) > 1.8 * grid_.spacing)
+      return;
+    std::array<glm::ivec3, 8> nodes{};
+    std::array<SolidMesh::Vertex, 8> corners{};
+    for (std::size_t i = 0; i < 8; ++i) {
+      nodes[i] = voxel + cubeCorner(static_cast<int>(i));
+      corners[i].valueIndex = (*solid.valueIndices)[grid_.nodeAt(nodeOf(nodes[i]))];
+      corners[i].position = positionOf(nodes[i], static_cast<std::size_t>(corners[i].valueIndex));
+    }
+    if (!face.meets(corners)) return;
+    takeMaterials(corners, nodes, grid_, solid, index);
+    face.add(corners, index);
+  });
+  return face.take();
+}
+
+SolidMesh SolidSkin::meshOf(const Solid& solid) const {
   const auto spacing = static_cast<float>(grid_.spacing);
   const int fibreGap = std::max(2, static_cast<int>(solid.radius / grid_.spacing / 11));
   SolidMesh mesh;
   std::unordered_map<std::size_t, std::uint32_t> known;
-  for (const Face& face : facesOf(grid_, solid, visible, flatSides_)) {
-    const auto material = static_cast<std::size_t>(solid.materials[face.voxel]);
+  for (const Face& face : facesOf(grid_, solid, flatSides_)) {
+    std::array<SolidMesh::Vertex, 4> vertices{};
+    const bool isSpeck = takeMaterials(vertices, face.corners, grid_, solid, face.voxel);
+    const std::size_t speck = isSpeck ? static_cast<std::size_t>(solid.materials[face.voxel]) : 0;
     const std::size_t look = face.isFlat ? 1 + face.side : 0;
     std::array<std::uint32_t, 4> corners{};
     for (std::size_t i = 0; i < 4; ++i) {
       const std::size_t node = face.nodes[i];
-      const auto [entry, isNew] = known.try_emplace((node * 8 + look) * 4 + material,
+      const auto [entry, isNew] = known.try_emplace((node * 8 + look) * 4 + speck,
                                                     static_cast<std::uint32_t>(mesh.vertices.size()));
       corners[i] = entry->second;
       if (!isNew) continue;
-      const bool isRounded = !normals_.empty() && normals_[node] != glm::vec3(0);
-      mesh.vertices.push_back(
-          {spacing * (isRounded ? positions_[node] : glm::vec3(face.corners[i])),
-           isRounded && !face.isFlat ? glm::normalize(normals_[node]) : glm::vec3(face.outwards),
-           static_cast<float>(material), static_cast<std::int32_t>(node)});
+      const bool isRounded = !face.isFlat && normals_[node] != glm::vec3(0);
+      mesh.vertices.push_back({positionOf(face.corners[i], node),
+                               isRounded ? glm::normalize(normals_[node]) : glm::vec3(face.outwards),
+                               vertices[i].material, static_cast<std::int32_t>(node)});
     }
     mesh.corners.insert(mesh.corners.end(),
                         {corners[0], corners[1], corners[2], corners[0], corners[2], corners[3]});

@@ -12,7 +12,7 @@ struct SolidMesh {
   struct Vertex {
     glm::vec3 position;
     glm::vec3 normal;
-    float material;
+    glm::vec2 material;  ///< How far it is marked, and how far inert. An outline runs where these are a half.
     std::int32_t valueIndex;
     std::int32_t otherIndex = 0;  ///< A vertex between two nodes takes `share` of this one's value.
     float share = 0;
@@ -24,6 +24,13 @@ struct SolidMesh {
   bool isTwoSided = false;             ///< Some triangles can be seen from behind.
 };
 
+inline glm::vec2 sharesOf(Solid::Material material) {
+  return {material == Solid::Material::Marked ? 1 : 0, material == Solid::Material::Inert ? 1 : 0};
+}
+
+/// Two directions at right angles to this one and to each other.
+std::array<glm::dvec3, 2> sidesOf(glm::dvec3 direction);
+
 /// Where planes of nodes pass through the solid.
 SolidMesh slicesOf(const Grid& grid, const Solid& solid, const std::vector<Plane>& planes);
 
@@ -33,9 +40,12 @@ class SolidSkin {
   SolidSkin(Grid grid, const Solid& solid);
 
   /// The solid must have the same outline as the one given to the constructor.
-  SolidMesh meshOf(const Solid& solid, const VoxelRange& visible) const;
+  SolidMesh meshOf(const Solid& solid) const;
+  SolidMesh faceOfCut(const Solid& solid, const HalfSpace& kept) const;
 
  private:
+  glm::vec3 positionOf(glm::ivec3 corner, std::size_t node) const;
+
   Grid grid_;
   std::array<bool, 6> flatSides_{};
   std::vector<glm::vec3> positions_;  ///< By value index, for nodes of the curved surface.

@@ -14,8 +14,7 @@ void drawCorners(const GlProgram& program, const Stage& stage, const FieldBuffer
                  int end) {
   constexpr std::size_t floatsACorner = 6;
   if (corners.size() == 0) return;
-  program.set("projection", stage.projection);
-  program.set("rotation", stage.rotation);
+  stage.applyTo(program);
   glBindBuffer(GL_ARRAY_BUFFER, corners.handle());
   GlProgram::feedFloats(0, 3, floatsACorner * sizeof(float), 0);
   GlProgram::feedFloats(1, 3, floatsACorner * sizeof(float), 3 * sizeof(float));
@@ -24,6 +23,13 @@ void drawCorners(const GlProgram& program, const Stage& stage, const FieldBuffer
 }
 
 }  // namespace
+
+void Stage::applyTo(const GlProgram& program) const {
+  program.set("projection", projection);
+  program.set("rotation", rotation);
+  program.set("viewport", viewport);
+  program.set("cut", glm::dvec4(-kept.outwards, kept.offset));
+}
 
 PaintedMesh::PaintedMesh() {
   glGenBuffers(1, &vertices_);
@@ -47,7 +53,7 @@ void PaintedMesh::upload(const SolidMesh& mesh) {
                mesh.corners.data(), GL_STATIC_DRAW);
   GlProgram::feedFloats(0, 3, sizeof(Vertex), offsetof(Vertex, position));
   GlProgram::feedFloats(1, 3, sizeof(Vertex), offsetof(Vertex, normal));
-  GlProgram::feedFloats(2, 1, sizeof(Vertex), offsetof(Vertex, material));
+  GlProgram::feedFloats(2, 2, sizeof(Vertex), offsetof(Vertex, material));
   GlProgram::feedInteger(3, sizeof(Vertex), offsetof(Vertex, valueIndex));
   GlProgram::feedInteger(4, sizeof(Vertex), offsetof(Vertex, otherIndex));
   GlProgram::feedFloats(5, 1, sizeof(Vertex), offsetof(Vertex, share));
@@ -59,8 +65,9 @@ void PaintedMesh::draw(const Stage& stage, const FieldBuffer& values, Finish fin
   const glm::dvec2 range(info.minimum, info.maximum);
   program_.use();
   glBindTexture(GL_TEXTURE_BUFFER, values.texture());
-  program_.set("projection", stage.projection);
-  program_.set("rotation", stage.rotation);
+  stage.applyTo(program_);
+  program_.set("plain", channelsOf(plain_));
+  program_.set("radius", stage.radius);
   program_.set("colourMap", 1);
   program_.set("range", info.isLogarithmic ? glm::log(range) : range);
   program_.set("leastForLog", info.isLogarithmic ? info.minimum / 2 : 0.0);
@@ -89,8 +96,7 @@ void Brushes::lines(const Stage& stage, const FieldBuffer& ends, double width, C
   if (ends.size() == 0) return;
   lines_.use();
   glBindTexture(GL_TEXTURE_BUFFER, ends.texture());
-  lines_.set("projection", stage.projection);
-  lines_.set("viewport", stage.viewport);
+  stage.applyTo(lines_);
   lines_.set("width", width * stage.settings.scale);
   lines_.set("colour", channelsOf(colour));
   glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(ends.size()));

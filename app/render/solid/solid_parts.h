@@ -15,6 +15,11 @@ struct Stage {
   glm::dmat4 projection{1};
   glm::dmat3 rotation{1};
   Pixel viewport{1};
+  HalfSpace kept;
+  double radius = 1;  ///< Of the solid.
+
+  /// Sets the uniforms that all the programs have.
+  void applyTo(const GlProgram& program) const;
 };
 
 /// A mesh that is coloured by the field.
@@ -29,12 +34,15 @@ class PaintedMesh {
 
   void upload(const SolidMesh& mesh);
   void draw(const Stage& stage, const FieldBuffer& values, Finish finish) const;
+  /// It is then drawn in this colour, whatever the field.
+  void paintPlain(Colour colour) { plain_ = colour; }
 
  private:
   GlProgram program_{"surface"};
   unsigned vertices_ = 0;
   unsigned corners_ = 0;
   int cornerCount_ = 0;
+  Colour plain_{.alpha = 0};
 };
 
 /// Draws buffers of corners, each with a position and a normal, and of segments, each with two ends.

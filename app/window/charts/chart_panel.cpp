@@ -9,7 +9,7 @@
 
 namespace rotorlab {
 
-ChartPanel::ChartPanel(RunController& controller) : switches_(new QWidget), board_(new ChartBoard) {
+ChartPanel::ChartPanel(RunController& controller) : controller_(&controller), switches_(new QWidget), board_(new ChartBoard) {
   auto* row = new QHBoxLayout(switches_);
   row->setContentsMargins(4, 3, 4, 3);
   row->setSpacing(3);
@@ -22,6 +22,11 @@ ChartPanel::ChartPanel(RunController& controller) : switches_(new QWidget), boar
   column->addWidget(board_, 1);
   setMinimumSize(240, 120);
 
+  connect(board_, &ChartBoard::timeClicked, this, [this](double time) {
+    controller_->setPlaying(false);
+    controller_->seek(time);
+  });
+  connect(board_, &ChartBoard::acted, this, [this](const Event& event) { controller_->post({event}); });
   pause_.setSingleShot(true);
   connect(&pause_, &QTimer::timeout, this, &ChartPanel::refresh);
   connect(&controller, &RunController::opened, this, [this](const RunSetup& setup) {
@@ -70,7 +75,8 @@ void ChartPanel::addSwitches() {
     button->setFocusPolicy(Qt::TabFocus);
     button->setCheckable(true);
     switches_->layout()->addWidget(button);
-    connect(button, &QToolButton::clicked, this, [this, name = entry.name](bool on) {
+    connect(button, &QToolButton::clicked, this, [this, name = entry.name, needs = entry.needs](bool on) {
+      if (!needs.empty()) controller_->change(needs, on ? "on" : "off");
       board_->setWanted(name, on);
       refresh();
     });
@@ -91,7 +97,7 @@ void ChartPanel::refresh() {
   std::size_t offered = 0;
   for (const ChartBoard::Entry& entry : board_->entries()) {
     auto* button = switches_->findChild<QToolButton*>(qt("switch-" + entry.name));
-    button->setVisible(!entry.isOptional || board_->hasData(entry));
+    button->setVisible(!entry.isOptional || !entry.needs.empty() || board_->hasData(entry));
     button->setChecked(board_->shows(entry));
     offered += button->isHidden() ? 0 : 1;
   }

@@ -24,6 +24,7 @@ class ChartPanel : public QWidget {
   void addSwitches();
   void refresh();
 
+  RunController* controller_;
   QWidget* switches_;
   ChartBoard* board_;
   bool isComparing_ = false;

@@ -27,7 +27,12 @@ Exporter::Exporter(QWidget& window, RunController& controller, ScenePair& scenes
       controller_(&controller),
       scenes_(&scenes),
       charts_(&charts),
-      ask_(std::move(ask)) {}
+      ask_(std::move(ask)) {
+  connect(&controller, &RunController::opened, this, [this, before = false](const RunSetup& setup) mutable {
+    const bool wanted = setup.experiment.description().presentation.exportsCharts;
+    if (std::exchange(before, wanted) != wanted) picture_.contents.charts = movie_.contents.charts = wanted;
+  });
+}
 
 Picture Exporter::draw(const MovieRequest& request, std::optional<double> cameraTime) {
   const RunSetup& setup = *controller_->current();

@@ -10,6 +10,7 @@
 
 #include "app/qt/qt_text.h"
 #include "app/window/common/value_editor.h"
+#include "core/simulation/named_views.h"
 
 namespace rotorlab {
 namespace {
@@ -27,6 +28,7 @@ SolidControls::SolidControls(RunController& controller) : controller_(&controlle
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(10, 4, 10, 4);
   row->setSpacing(12);
+  addNamedViews();
   addLooks();
   addCut();
   addInside();
@@ -45,6 +47,26 @@ Control* SolidControls::add(Control* control, const QString& name, const std::st
   control->setFocusPolicy(Qt::TabFocus);
   layout()->addWidget(control);
   return control;
+}
+
+void SolidControls::addNamedViews() {
+  auto* views = add(new QPushButton("View"), "named-views", "Turn the camera, and cut, to a usual view.");
+  auto* labels = add(new QCheckBox("Labels"), "labels", "Name the parts that are in sight.");
+  auto* menu = new QMenu(views);
+  views->setMenu(menu);
+  connect(labels, &QCheckBox::clicked, this, [this](bool on) { controller_->changeView([on](View& view) { view.showsLabels = on; }); });
+  connect(controller_, &RunController::opened, this, [this, menu](const RunSetup& setup) {
+    menu->clear();
+    for (const NamedView& named : namedViewsOf(setup.experiment.description())) {
+      menu->addAction(qt(named.label), this, [this, settings = named.view] {
+        controller_->changeView([&](View& view) { view = changedView(view, settings, controller_->current()->experiment.description()); });
+      })->setObjectName(qt("view-" + named.name));
+    }
+  });
+  connect(controller_, &RunController::frameReady, this, [labels](const Frame& frame) {
+    labels->setVisible(frame.solid && frame.solid->scenery && !frame.solid->scenery->labels.empty());
+  });
+  connect(controller_, &RunController::viewChanged, this, [labels](const View& view) { labels->setChecked(view.showsLabels); });
 }
 
 void SolidControls::addLooks() {
@@ -86,13 +108,18 @@ void SolidControls::addLooks() {
 
 void SolidControls::addCut() {
   constexpr double cutPositions = 200;
-  auto* cut = add(new QComboBox, "cut", "Cut the body open. Drag a corner of the cut to move it.");
+  auto* cut = add(new QComboBox, "cut", "Cut the body open. An oblique cut faces you as you look now.");
   auto* cutAt = add(new QSlider(Qt::Horizontal), "cut-at", "Where the cut is.");
-  cut->addItems({"No cut", "Cut across x", "Cut across y", "Cut across z"});
+  cut->addItems({"No cut", "Cut across x", "Cut across y", "Cut across z", "Oblique cut"});
   cutAt->setRange(0, static_cast<int>(cutPositions));
-  cutAt->setFixedWidth(140);
+  cutAt->setFixedWidth(100);
   connect(cut, &QComboBox::activated, this,
-          [this](int index) { controller_->changeView([index](View& view) { view.cutAxis = index - 1; }); });
+          [this](int index) { controller_->changeView([index](View& view) {
+    view.cutAxis = index - 1;
+    if (view.cutAxis != View::obliqueCut) return;
+    view.cutYaw = view.yaw;
+    view.cutPitch = view.pitch;
+  }); });
   connect(cutAt, &QSlider::valueChanged, this, [this](int position) {
     controller_->changeView([position](View& view) { view.cutAt = position / cutPositions; });
   });

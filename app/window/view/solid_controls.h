@@ -18,6 +18,7 @@ class SolidControls : public QFrame {
  private:
   template <typename Control>
   Control* add(Control* control, const QString& name, const std::string& help);
+  void addNamedViews();
   void addLooks();
   void addCut();
   void addInside();

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "core/cardiac/anatomy/heart_landmarks.h"
 #include "core/cardiac/anatomy/mesh_source.h"
 #include "core/geometry/placement.h"
 #include "core/mesh/indexed_mesh.h"
@@ -81,6 +82,11 @@ struct Domain {
   std::shared_ptr<const FileMesh> fileMesh;
   bool isInsideSurface = false;  ///< That mesh is only the closed surface round the voxels.
   Results facts;                 ///< Counts and sizes, for the summary.
+
+  std::map<Label, std::string> regionNames;  ///< Of the regions that a built-in shape brings with it.
+  std::optional<VentricleFrame> ventricles;  ///< If it has two ventricles with their coordinates.
+  std::optional<AtrialLandmarks> atria;      ///< Only the built-in heart has these.
+  Scenery scenery;
 
   /// Of a mesh, that of its largest elements.
   std::size_t dimensions() const {

@@ -126,7 +126,27 @@ class HostRecorder final : public Recorder {
     return sum;
   }
 
+  void setEightLeads(const std::vector<float>& weights) override { eightLeads_ = weights; }
+
+  std::array<double, 8> readEightLeads(const Field& potential, float reference) override {
+    // Short runs are summed in single precision, which is quick and loses nothing that counts.
+    constexpr std::size_t run = 256;
+    const std::span<const float> values = potential.values();
+    std::array<double, 8> sums{};
+    for (std::size_t first = 0; first < values.size(); first += run) {
+      std::array<float, 8> part{};
+      for (std::size_t node = first; node < std::min(first + run, values.size()); ++node) {
+        const float value = std::isnan(values[node]) ? 0 : values[node] - reference;
+#pragma omp simd
+        for (std::size_t lead = 0; lead < part.size(); ++lead) part[lead] += eightLeads_[8 * node + lead] * value;
+      }
+      std::ranges::transform(sums, part, sums.begin(), std::plus());
+    }
+    return sums;
+  }
+
  private:
+  std::vector<float> eightLeads_;
   std::vector<float> timings_;
   std::vector<float> levels_;
   std::vector<std::uint8_t> samples_;

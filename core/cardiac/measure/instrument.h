@@ -50,6 +50,7 @@ struct Sample {
   std::array<double, electrodeCount> ecg{NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
   double filaments = NAN;
   double filamentLength = NAN;
+  std::vector<double> leads;  ///< The twelve of a heart in a torso.
 };
 
 /// What the cells of a tissue do on their own, with their present constants, in mV.

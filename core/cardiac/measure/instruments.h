@@ -31,7 +31,7 @@ struct Instruments {
   PseudoEcg ecg;
   SpaceTime spaceTime;
   PhasePlane phasePlane;
-  std::array<Instrument*, 6> all = {&rotors, &probes, &maps, &ecg, &spaceTime, &phasePlane};
+  std::vector<Instrument*> all = {&rotors, &probes, &maps, &ecg, &spaceTime, &phasePlane};
 };
 
 }  // namespace rotorlab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -55,6 +56,10 @@ class Recorder {
   virtual void setLead(std::size_t lead, const std::vector<float>& weights) = 0;
   /// The sum of weight * (potential - reference).
   virtual double readLead(std::size_t lead, const Field& potential, float reference) = 0;
+
+  /// The same for eight leads in one pass. A node's eight weights lie together.
+  virtual void setEightLeads(const std::vector<float>& weights) = 0;
+  virtual std::array<double, 8> readEightLeads(const Field& potential, float reference) = 0;
 };
 
 std::unique_ptr<Recorder> makeHostRecorder();

@@ -40,6 +40,9 @@ class FibreRule {
   double turn_;
 };
 
+/// The built-in heart, on voxels, in the body's frame.
+Domain heartShape(ParameterReader& reader, Scenario& scenario);
+
 /// tissue.shape has been declared, and names a file with one of shapeExtensions().
 Domain shapeFromFile(ParameterReader& reader, Scenario& scenario, const ShapeContext& context);
 /// The same, once that file is known to be a mesh or a surface.

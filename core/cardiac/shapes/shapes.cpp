@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/glm.hpp>
 
+#include "core/cardiac/anatomy/heart_surface.h"
 #include "core/cardiac/shapes/shape_parts.h"
 
 namespace rotorlab {
@@ -168,13 +169,14 @@ Domain chosenShape(ParameterReader& reader, Scenario& scenario, const ShapeConte
                    .label = "Shape",
                    .initial = context.prefersSolid ? "slab" : "sheet",
                    .help = "A generated shape. File > Open takes a mesh, a surface, a label image or a mask.",
-                   .choices = {"cable", "sheet", "slab", "ring", "ventricle", "atrium"},
+                   .choices = {"cable", "sheet", "slab", "ring", "ventricle", "atrium", "heart"},
                    .fileExtensions = shapeExtensions()});
   if (shape == "cable" || shape == "sheet") return cableOrSheet(reader, context, shape == "cable");
   if (shape == "slab") return slab(reader);
   if (shape == "ring") return ring(reader);
   if (shape == "ventricle") return ventricle(reader);
   if (shape == "atrium") return atrium(reader);
+  if (shape == "heart") return heartShape(reader, scenario);
   return shapeFromFile(reader, scenario, context);
 }
 
@@ -184,6 +186,7 @@ Domain declareShape(ParameterReader& reader, Scenario& scenario, const ShapeCont
   Domain domain = chosenShape(reader, scenario, context);
   if (!reader.declared().contains("tissue.anisotropy")) declareAnisotropy(reader, false, scenario.notices);
   noteRoundedSides(reader.declared(), domain, scenario.notices);
+  if (!domain.ventricles && context.preview == nullptr) domain.ventricles = findVentricles(domain);
   if (domain.grid.isSolid() && !domain.mesh) {
     const auto voxels = std::ssize(domain.labels) - std::ranges::count(domain.labels, label::outside);
     domain.facts.emplace_back("volume_mm3", static_cast<double>(voxels) * std::pow(domain.grid.spacing, 3));
@@ -198,6 +201,7 @@ bool belongsToShape(const std::string& key) {
                                 "line_area",   "frame",         "faces",        "keep_labels",  "insulate",
                                 "fibre_rule",  "surface_array", "surface_tags", "partner_file", "fibre_file"};
   return (key.starts_with("region") && !key.starts_with("region.")) || key.starts_with("tissue.label.") ||
+         key.starts_with("heart.") || key.starts_with("conduction.") || key.starts_with("ecg.") || key.starts_with("region.atria.") ||
          std::ranges::any_of(names, [&](const std::string& name) { return key == "tissue." + name; });
 }
 

@@ -179,7 +179,7 @@ ActionSpec eraseAction(const SharedDomain& domain) {
       [domain, kinds](const Parameters& given) {
         return tissue_action::Erase{brushedBy(*domain, given),
                                     static_cast<tissue_action::Erase::What>(
-                                        std::ranges::find(kinds, given.text("what")) - kinds.begin())};
+                                        std::ranges::find(kinds, given.text("what")) - kinds.begin()), spaceOfBrush(given)};
       });
 }
 
@@ -189,7 +189,7 @@ std::vector<ActionSpec> otherActions(const SharedDomain& domain) {
   const Specs stroke = strokeArgumentsOn(*domain);
   const auto painting = [&](Label value) {
     return [domain, value](const Parameters& given) {
-      return tissue_action::Paint{brushedBy(*domain, given), value};
+      return tissue_action::Paint{brushedBy(*domain, given), value, spaceOfBrush(given)};
     };
   };
   const Specs distance = {withSlider(
@@ -262,6 +262,14 @@ std::vector<CommandSpec> commandsOn(const Grid& grid, const CellModel& model, co
 }
 
 }  // namespace
+
+Selection::Space spaceOfBrush(const Parameters& arguments) {
+  Selection::Space space{{}, placeIn(arguments), placeIn(arguments, "2"), arguments.number("radius")};
+  space.box.add(space.from);
+  space.box.add(space.to);
+  space.box = space.box.widenedBy(space.radius);
+  return space;
+}
 
 void describeActions(Description& description, const TissueSetup& setup, const BeatShape& beat) {
   const Grid& grid = setup.domain->grid;

@@ -25,6 +25,7 @@ struct Stimulate {
 struct Paint {
   Selection where;
   Label label = label::scar;
+  Selection::Space space;  ///< The brush itself, which also reaches the conduction system.
 };
 
 struct Erase {
@@ -32,6 +33,7 @@ struct Erase {
 
   Selection where;
   What what = What::All;
+  Selection::Space space;
 
   bool removes(What kind) const { return what == What::All || what == kind; }
 };
@@ -50,12 +52,24 @@ struct DrawLine {
   Point to;
 };
 
+struct CutFibres {
+  Selection::Space space;
+};
+
+struct MoveElectrode {
+  std::size_t electrode = 0;  ///< One of the twelve leads'.
+  Point place;
+};
+
 struct Rest {};
 struct Unblock {};
 
-using Any = std::variant<Stimulate, Paint, Erase, PlaceProbe, PlaceElectrode, DrawLine, Rest, Unblock>;
+using Any = std::variant<Stimulate, Paint, Erase, PlaceProbe, PlaceElectrode, DrawLine, CutFibres, MoveElectrode, Rest, Unblock>;
 
 }  // namespace tissue_action
+
+/// What lies within `radius` of the stroke that the arguments give.
+Selection::Space spaceOfBrush(const Parameters& arguments);
 
 /// Fills in the actions, the mouse tools and the buttons. `beat` is that of the main cells.
 void describeActions(Description& description, const TissueSetup& setup, const BeatShape& beat);

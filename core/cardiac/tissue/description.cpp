@@ -11,6 +11,7 @@
 #include "core/cardiac/measure/pseudo_ecg.h"
 #include "core/cardiac/measure/rotors.h"
 #include "core/cardiac/tissue/actions.h"
+#include "core/cardiac/tissue/heart_setup.h"
 #include "core/simulation/agenda.h"
 #include "core/support/files.h"
 
@@ -192,7 +193,7 @@ TissueFields fieldsOfTissue(const TissueSetup& setup, const Beat& beat) {
         factor);
   const Domain& domain = *setup.domain;
   if (!domain.fileLabels.empty()) add(fieldOfFileLabels(domain), field_source::OfShape());
-  for (const std::string& name : domain.source ? fieldNamesOf(domain) : std::vector<std::string>())
+  for (const std::string& name : domain.source || domain.atria ? fieldNamesOf(domain) : std::vector<std::string>())
     add(fieldOfShape(domain, name), field_source::OfShape{name});
   return fields;
 }
@@ -220,6 +221,7 @@ Description describeTissue(const TissueSetup& setup, const Clock& clock, const T
           .paper = notes.text("paper", notes.text("desc").substr(0, 400))}};
   if (setup.domain->dimensions() == 3) description.outputs.emplace_back(InteriorOutput{"Wave front"});
   describeActions(description, setup, beat);
+  describeHeart(description, setup);
   return description;
 }
 
@@ -242,7 +244,9 @@ std::vector<double> seriesRowOf(double time, const Sample& sample, const Domain&
   std::ranges::copy(sample.probes, std::back_inserter(row));
   std::ranges::copy(sample.ecg, std::back_inserter(row));
   row.insert(row.end(), {sample.filaments, sample.filamentLength, sample.excitedPercent});
-  return inColumnOrder(std::move(row), domain);
+  row = inColumnOrder(std::move(row), domain);
+  std::ranges::copy(sample.leads, std::back_inserter(row));
+  return row;
 }
 
 }  // namespace rotorlab

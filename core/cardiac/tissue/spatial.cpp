@@ -87,6 +87,11 @@ std::vector<ParameterSpec> spatialKeys(const ParameterReader& reader) {
                      .label = "Factor on " + own.label,
                      .alias = own.alias.empty() ? "" : "spatial." + own.alias});
   }
+  for (const auto& entry : reader.suggested()) {
+    const std::string target = entry.first.substr(entry.first.find('.') + 1);
+    if (entry.first.starts_with("spatial.") && reader.declared().contains(target))
+      specs.push_back({.key = entry.first, .label = "Factor on " + target});
+  }
   for (const std::string& key : reader.givenKeys("spatial."))
     specs.push_back({.key = key, .label = "Factor on " + key.substr(key.find('.') + 1), .caseMatters = true});
   return specs;

@@ -33,6 +33,9 @@ Tissue::Tissue(std::shared_ptr<const TissueProblem> problem, const Parameters& p
       coupling_(painted_, problem_->rulesOf(parameters)),
       instruments_(*this, domain(), clock(), problem_->fields().cellStates, std::move(recorder)),
       speedError_(setup()) {
+  if (setup().body)
+    instruments_.all.push_back(&twelveLeads_.emplace(static_cast<MeasuredTissue&>(*this), domain(), clock(), *instruments_.recorder, *setup().body));
+  if (setup().network) conduction_.emplace(setup().network);
   takeParameters(parameters);
   couple(coupling_);
   writeStart(setup(), regions(), parameters, *solver_);
@@ -55,6 +58,7 @@ void Tissue::takeParameters(const Parameters& parameters) {
   parameters_ = parameters;
   speedErrorIsStale_ = true;
   for (Instrument* instrument : instruments_.all) instrument->update(parameters);
+  if (conduction_) conduction_->update(parameters);
   rules_ = problem_->rulesOf(parameters);
   for (const auto& [label, region] : setup().regions)
     settings_.constants[label] = region.cells->constants(parameters);
@@ -142,8 +146,11 @@ void Tissue::watchSpeedError() {
 }
 
 void Tissue::sendSampledNodes() {
-  if (std::exchange(sampledNodesAreStale_, false))
-    solver_->setSampledNodes(instruments_.probes.findSampledNodes());
+  if (!std::exchange(sampledNodesAreStale_, false)) return;
+  std::vector<std::int32_t> nodes = instruments_.probes.findSampledNodes();
+  firstSensed_ = nodes.size();
+  if (conduction_) std::ranges::copy(conduction_->sensedNodes(), std::back_inserter(nodes));
+  solver_->setSampledNodes(nodes);
 }
 
 void Tissue::sampleStart(Series& series) {
@@ -158,8 +165,8 @@ void Tissue::advance(Tick ticks, Series& series) {
     watchSpeedError();
     sendSampledNodes();
     instruments_.maps.prepare();
-    const bool readsArrays = std::ranges::any_of(instruments_.all, &Instrument::readsArrays);
-    const Tick batchEnd = std::min(end, tick_ + (readsArrays ? 1 : TissueSolver::mostPendingObservations));
+    const bool needsEachTick = conduction_ || std::ranges::any_of(instruments_.all, &Instrument::readsArrays);
+    const Tick batchEnd = std::min(end, tick_ + (needsEachTick ? 1 : TissueSolver::mostPendingObservations));
     for (Tick tick = tick_; tick < batchEnd; ++tick) stepThrough(tick);
     for (const Observation& observation : solver_->takeObservations()) {
       ++tick_;
@@ -168,11 +175,21 @@ void Tissue::advance(Tick ticks, Series& series) {
   }
 }
 
+std::optional<Injection> Tissue::injectionOfJunctions(Tick tick) {
+  if (!conduction_) return std::nullopt;
+  std::vector<std::int32_t> nodes = conduction_->advance(clock().timeAt(tick), clock().timeAt(tick + 1));
+  std::erase_if(nodes, [&](std::int32_t node) { return !regions().isTissue(static_cast<std::size_t>(node)); });
+  if (nodes.empty()) return std::nullopt;
+  return Injection{std::make_shared<std::vector<std::int32_t>>(std::move(nodes)), ConductionSystem::strength * settings_.step, ConductionSystem::ceiling};
+}
+
 void Tissue::stepThrough(Tick tick) {
   const double start = clock().timeAt(tick);
+  const std::optional<Injection> ofJunctions = injectionOfJunctions(tick);
   int done = 0;
-  for (const auto& [steps, injections] :
+  for (auto& [steps, injections] :
        stimuli_.batchesFrom(start, settings_.step, stepsPerTick_, regions())) {
+    if (ofJunctions) injections.push_back(*ofJunctions);
     solver_->step(start + done * settings_.step, steps, injections);
     done += steps;
   }
@@ -190,6 +207,7 @@ void Tissue::record(const Observation& observation, Series& series) {
                     "solver.dt than {:.3g} ms.",
                     time, domain().nameOf(domain().positionOf(*observation.blownUp)), settings_.step));
   }
+  if (conduction_) conduction_->sense(time, std::span(observation.potentials).subspan(firstSensed_));
   Sample sample{.excitedPercent = 100.0 * static_cast<double>(observation.excitedNodes) /
                                   static_cast<double>(std::max<std::size_t>(regions().tissueCount(), 1))};
   for (Instrument* instrument : instruments_.all) instrument->record(tick_, observation, sample);
@@ -208,6 +226,7 @@ void Tissue::paint(const Selection& where, std::optional<Label> value) {
 void Tissue::erase(const tissue_action::Erase& brush) {
   using What = tissue_action::Erase::What;
   if (brush.removes(What::Paint)) paint(brush.where, std::nullopt);
+  if (brush.removes(What::Paint) && conduction_) conduction_->setCut(brush.space, false);
   if (brush.removes(What::Pacemakers)) stimuli_.erase(domain(), brush.where, now());
   if (brush.removes(What::Probes)) instruments_.probes.erase(brush.where);
   if (brush.removes(What::Electrodes)) instruments_.ecg.erase(brush.where);
@@ -223,6 +242,7 @@ void Tissue::putToRest() {
     solver_->write(index, restingArray(setup(), regions(), index));
   unblock();
   stimuli_.clear();
+  if (conduction_) conduction_->restart(now());
   for (Instrument* instrument : instruments_.all) instrument->forgetWaves();
 }
 
@@ -233,7 +253,12 @@ void Tissue::apply(const Event& event) {
                  [&](const action::Stimulate& stimulus) {
                    stimuli_.add(stimulus, std::max(event.time, clock().timeAt(tick_)));
                  },
-                 [&](const action::Paint& brush) { paint(brush.where, brush.label); },
+                 [&](const action::Paint& brush) {
+                   paint(brush.where, brush.label);
+                   if (conduction_ && brush.label == label::scar) conduction_->setCut(brush.space, true);
+                 },
+                 [&](const action::CutFibres& brush) { if (conduction_) conduction_->setCut(brush.space, true); },
+                 [&](const action::MoveElectrode& move) { if (twelveLeads_) twelveLeads_->moveElectrode(move.electrode, move.place); },
                  [&](const action::Erase& brush) { erase(brush); },
                  [&](const action::PlaceProbe& probe) {
                    instruments_.probes.add(probe.place);

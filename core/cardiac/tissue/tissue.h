@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/cardiac/conduction/conduction_system.h"
+#include "core/cardiac/ecg/twelve_leads.h"
 #include "core/cardiac/measure/instruments.h"
 #include "core/cardiac/tissue/lone_cells.h"
 #include "core/cardiac/tissue/speed_error.h"
@@ -59,6 +61,8 @@ class Tissue final : public Simulation, private MeasuredTissue {
   void watchSpeedError();
   void sendSampledNodes();
   void stepThrough(Tick tick);
+  /// What the conduction system gives the muscle during a tick, if anything.
+  std::optional<Injection> injectionOfJunctions(Tick tick);
   void record(const Observation& observation, Series& series);
 
   // These are in tissue_outputs.cpp.
@@ -67,6 +71,8 @@ class Tissue final : public Simulation, private MeasuredTissue {
   std::shared_ptr<const Field> fieldOfShape(const FieldInfo& info, const field_source::OfShape& source);
   std::shared_ptr<const Solid> solid();
   Interior interior();
+  Plot plot(std::size_t index);
+  Results slowResults();
   std::vector<MeshArrays> filesOnMesh();
 
   std::shared_ptr<const TissueProblem> problem_;
@@ -89,6 +95,9 @@ class Tissue final : public Simulation, private MeasuredTissue {
   Stimuli stimuli_;
   LoneCellSurvey loneCells_;
   Instruments instruments_;
+  std::optional<TwelveLeads> twelveLeads_;  ///< It is among instruments_.all.
+  std::optional<ConductionSystem> conduction_;
+  std::size_t firstSensed_ = 0;  ///< Where its nodes begin among the sampled ones.
   bool sampledNodesAreStale_ = true;
   Tick tick_ = 0;
   double updates_ = 0;

@@ -19,11 +19,7 @@ OutputData Tissue::output(const OutputSpec& spec, std::size_t index) {
       },
       [&](const MeshArraysOutput& /*all*/) { return filesOnMesh(); },
       [&](const InteriorOutput& /*front*/) { return interior(); },
-      [&](const PlotOutput& plot) {
-        return plot.form == PlotOutput::Form::Raster
-                   ? instruments_.spaceTime.plot(problem_->fields().infos[0])
-                   : instruments_.phasePlane.plot();
-      },
+      [&](const PlotOutput& /*any*/) { return plot(index); },
       [&](const TablesOutput& /*all*/) {
         std::vector<DataTable> tables;
         for (Instrument* instrument : instruments_.all) instrument->addTables(tables);
@@ -34,7 +30,20 @@ OutputData Tissue::output(const OutputSpec& spec, std::size_t index) {
         return writesAnatomy(parameters_) && !domain().mesh ? std::optional(anatomyOnGrid(*painted()))
                                                             : std::nullopt;
       },
-      [&](const SummaryOutput& /*medians*/) { return instruments_.maps.medians(); });
+      [&](const SummaryOutput& /*all*/) { return slowResults(); });
+}
+
+/// In the order of the description's plots.
+Plot Tissue::plot(std::size_t index) {
+  if (index == 0) return instruments_.spaceTime.plot(problem_->fields().infos[0]);
+  if (index == 1 || !twelveLeads_) return instruments_.phasePlane.plot();
+  return index == 2 ? twelveLeads_->paper() : twelveLeads_->bodySurface();
+}
+
+Results Tissue::slowResults() {
+  Results results = instruments_.maps.medians();
+  if (twelveLeads_) std::ranges::copy(twelveLeads_->results(), std::back_inserter(results));
+  return results;
 }
 
 void Tissue::planResults(const Agenda& agenda) {
@@ -83,7 +92,7 @@ GridField Tissue::gridField(const FieldInfo& info, const field_source::Any& sour
                    return fieldOfNodes([&](std::size_t node) { return factor->values[node]; });
                  }},
       source);
-  return {std::move(sample), domain().grid.isSolid() ? solid() : nullptr};
+  return {std::move(sample), domain().grid.isSolid() ? solid() : nullptr, conduction_ ? conduction_->glowAt(now()) : std::vector<float>()};
 }
 
 std::shared_ptr<const Field> Tissue::fieldOfNodes(const std::function<double(std::size_t node)>& valueAt) {
@@ -122,7 +131,7 @@ std::shared_ptr<const Solid> Tissue::solid() {
               .valueIndices = {shape, &shape->nodeAtPlace},
               .fibres = {shape, &shape->fibres},
               .radius = shape->radius,
-              .mesh = shape->mesh};
+              .mesh = shape->mesh, .scenery = {shape, &shape->scenery}};
   // Finding it takes a while, and the thread that draws must not wait for that.
   if (shape->mesh) shape->mesh->boundary();
   const auto hasPlaceInPicture = [&](std::size_t site) {

@@ -9,6 +9,7 @@
 #include "core/cardiac/measure/restitution.h"
 #include "core/cardiac/tissue/anatomy_files.h"
 #include "core/cardiac/tissue/format_one.h"
+#include "core/cardiac/tissue/heart_setup.h"
 #include "core/cardiac/tissue/regions.h"
 #include "core/cardiac/tissue/spatial.h"
 #include "core/cardiac/tissue/speed_error.h"
@@ -80,6 +81,9 @@ bool cardiacKeyDependsOn(const std::string& key, const std::string& changed) {
   const std::string choice = inChanged == std::string::npos ? "" : changed.substr(inChanged);
   if (key == acceptedErrorKey)
     return changed == "tissue.dx" || changed == "solver.dt" || choice == "cell.model";
+  if (changed == "heart.detail") return key == "tissue.dx" || key == "solver.dt" || cellPartOf(key) != std::string::npos;
+  if (changed == "conduction.system") return key.starts_with("conduction.") && key != changed;
+  if (changed == "ecg.torso") return key.starts_with("ecg.") && key != changed;
   if (changed == "tissue.shape") return belongsToShape(key);
   if (stateTheSame(key, changed)) return true;
   if (key == "tissue.refine") return changed == "tissue.dx" || changed == "tissue.method";
@@ -127,7 +131,7 @@ void stimulateLoneMesh(Scenario& scenario) {
     return given == scenario.parameters.end() ? "" : toText(given->second.value);
   };
   if (scenario.events.empty() && scenario.steps.empty() && scenario.asSaved.derived.empty() &&
-      valueOf("tissue.start").empty() && namesMeshOrScan(valueOf("tissue.shape")))
+      valueOf("tissue.start").empty() && valueOf("heart.detail").empty() && valueOf("conduction.system").empty() && namesMeshOrScan(valueOf("tissue.shape")))
     scenario.parameters["tissue.start"] = {"stimulus", scenario.origin};
 }
 
@@ -138,11 +142,13 @@ TissueProblem::TissueProblem(ParameterReader& reader, Scenario& scenario, bool p
     : startOnDevice_(startOnDevice) {
   const auto setup = std::make_shared<TissueSetup>();
   setup_ = setup;
+  declareHeartDetail(reader);
   const auto cells = std::make_shared<const CellType>(reader, scenario);
   const std::shared_ptr<Domain> domain = declareTissue(reader, scenario, *cells, prefersSolid, readers);
   setup->domain = domain;
   declareNamedFields(reader, scenario, *domain, readers);
   setup->regions = declareRegions(reader, scenario, *domain, cells, scenario.notices);
+  declareHeart(reader, scenario, *domain, *setup, readers);
   fibrosis_ = Fibrosis(reader, *domain);
   declareSpatialFactors(reader, scenario, *setup, readers, scenario.notices);
 

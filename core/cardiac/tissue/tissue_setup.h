@@ -8,6 +8,9 @@
 
 namespace rotorlab {
 
+struct Body;
+struct ConductionNetwork;
+
 /// A factor on a parameter at every node, from `spatial.KEY`.
 struct SpatialFactor {
   std::string key;  ///< Of the parameter.
@@ -38,6 +41,8 @@ struct TissueSetup {
   std::vector<std::shared_ptr<const SpatialFactor>> factors;  ///< All of them, for display.
   Coupling::SiteFactors diffusionFactors;
   Coupling::SiteFactors angleFactors;
+  std::shared_ptr<const ConductionNetwork> network;  ///< These two are null unless it is a heart that has them.
+  std::shared_ptr<const Body> body;
 
   double fastestRow = HUGE_VAL;  ///< See Coupling::Rules.
   double addedMass = 0;          ///< The share of the whole that this limit adds at the start.

@@ -67,6 +67,7 @@ Snapshot Tissue::save() {
   snapshot.put("tick", std::vector{tick_});
   stimuli_.save(snapshot, domain());
   speedError_.save(snapshot);
+  if (conduction_) conduction_->save(snapshot);
   for (const Instrument* instrument : instruments_.all) instrument->save(snapshot);
   return snapshot;
 }
@@ -89,6 +90,7 @@ void Tissue::restore(const Snapshot& snapshot) {
   tick_ = snapshot.get<Tick>("tick").at(0);
   stimuli_.restore(snapshot, domain());
   speedError_.restore(snapshot);
+  if (conduction_) conduction_->restore(snapshot);
   for (Instrument* instrument : instruments_.all) instrument->restore(snapshot);
   sampledNodesAreStale_ = true;
 }

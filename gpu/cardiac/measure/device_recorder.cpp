@@ -71,16 +71,30 @@ class DeviceRecorder final : public Recorder {
     return std::accumulate(sums.begin(), sums.end(), 0.0);
   }
 
+  void setEightLeads(const std::vector<float>& weights) override { eightLeads_ = Buffer<float>::of(queue_, weights); }
+
+  std::array<double, 8> readEightLeads(const Field& potential, float reference) override {
+    constexpr std::size_t groups = 512;
+    std::array<double, 8> sums{};
+    if (groupSums_.size() == 0) groupSums_ = Buffer<float>(queue_, groups * sums.size());
+    launch("sumEightLeads", groups * group, groupSums_.memory(), eightLeads_.memory(), resident(potential),
+           static_cast<cl_uint>(potential.size()), reference);
+    const std::vector<float> parts = groupSums_.read(queue_, groupSums_.size());
+    for (std::size_t i = 0; i < parts.size(); ++i) sums[i % sums.size()] += parts[i];
+    return sums;
+  }
+
  private:
+  static constexpr std::size_t group = 64;
+
   cl::Buffer resident(const Field& field) { return residentOn(*device_, queue_, field, staging_); }
 
   /// It waits for the kernel, because the solver may then reuse the buffer of the field.
   void launch(const char* name, std::size_t items, const auto&... arguments) {
-    constexpr std::size_t group = 64;
     if (!kernels_.contains(name)) {
       const std::string options =
-          fmt::format("-DSAMPLES={} -DSAMPLE_MS={} -DLOWEST={} -DFREQUENCIES={} -DFREQUENCY_STEP={}f",
-                      spectrumSamples, millisecondsASample, lowestPotential, frequencyCount, frequencyStep);
+          fmt::format("-DSAMPLES={} -DSAMPLE_MS={} -DLOWEST={} -DFREQUENCIES={} -DFREQUENCY_STEP={}f -DGROUP={}",
+                      spectrumSamples, millisecondsASample, lowestPotential, frequencyCount, frequencyStep, group);
       kernels_.try_emplace(name, device_->program(kernelFiles({"cardiac/measure/recorder"}), options), name);
     }
     kernels_.at(name).launch(queue_, cl::NDRange(roundedUp(items, group)), cl::NDRange(group), arguments...);
@@ -98,6 +112,8 @@ class DeviceRecorder final : public Recorder {
   Buffer<std::uint8_t> samples_;
   Buffer<float> sums_;
   Buffer<float> partialSums_;
+  Buffer<float> eightLeads_;
+  Buffer<float> groupSums_;
   std::map<std::size_t, Buffer<float>> leads_;
 };
 

@@ -88,3 +88,18 @@ __kernel void sumLead(__global float* sums, __global const float* weights, __glo
   }
   sums[get_global_id(0)] = sum;
 }
+
+// The same for eight leads, but a work-group adds up the sums of its work-items, also in a fixed order.
+__kernel void sumEightLeads(__global float8* sums, __global const float8* weights, __global const float* potential,
+                            uint nodes, float reference) {
+  __local float8 own[GROUP];
+  float8 sum = 0;
+  for (size_t node = get_global_id(0); node < nodes; node += get_global_size(0)) {
+    if (!isnan(potential[node])) sum += weights[node] * (potential[node] - reference);
+  }
+  own[get_local_id(0)] = sum;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (get_local_id(0) != 0) return;
+  for (int item = 1; item < GROUP; ++item) sum += own[item];
+  sums[get_group_id(0)] = sum;
+}
