@@ -172,8 +172,11 @@ class SolidLayer final : public Layer {
     const Colour stroke = paletteColour(neutralColour).faded(0.7);
     state.SetEnumState(GL_CULL_FACE, !isTwoSided_);
     if (seesThrough) beginGlowing(state);
-    cutFace_.draw(stage_, values_, finish);
-    if (stage_.kept.cuts()) glEnable(GL_CLIP_DISTANCE0);
+    // Some drivers clip whether or not that is enabled, so what lies in the cut is drawn without one.
+    Stage uncut = stage_;
+    uncut.kept = {};
+    cutFace_.draw(uncut, values_, finish);
+    glEnable(GL_CLIP_DISTANCE0);
     surface_.draw(stage_, values_, finish);
     state.SetEnumState(GL_CULL_FACE, seesThrough);
     scenery_.drawTubes(stage_, values_, finish);
@@ -184,7 +187,7 @@ class SolidLayer final : public Layer {
     if (stage_.settings.view.showsFibres) brushes_.lines(stage_, fibres_, 2, stroke);
     if (seesThrough) brushes_.lines(stage_, segments_, 5, paletteColour(accentColour));
     glDisable(GL_CLIP_DISTANCE0);
-    if (stage_.settings.view.showsFibres) brushes_.lines(stage_, fibresOfCut_, 2, stroke);
+    if (stage_.settings.view.showsFibres) brushes_.lines(uncut, fibresOfCut_, 2, stroke);
   }
 
   void drawInside(vtkOpenGLState& state) const {

@@ -171,6 +171,20 @@ glm::vec3 SolidSkin::positionOf(glm::ivec3 corner, std::size_t node) const {
   return static_cast<float>(grid_.spacing) * (isRounded ? positions_[node] : glm::vec3(corner));
 }
 
+/// The nodes of a staircase lie at different depths under the smooth surface, so a wave that comes up from below
+/// would show the steps. Those that stand out therefore take some of the value of the node beneath.
+void SolidSkin::readAtEvenDepth(SolidMesh::Vertex& vertex, glm::ivec3 corner, const Solid& solid) const {
+  constexpr float depth = 0.4F;
+  const glm::vec3 slope = glm::abs(vertex.normal);
+  const int axis = std::ranges::max({0, 1, 2}, {}, [&](int own) { return slope[own]; });
+  glm::ivec3 beneath = corner;
+  beneath[axis] -= vertex.normal[axis] > 0 ? 1 : -1;
+  if (!grid_.contains(nodeOf(beneath)) || (*solid.valueIndices)[grid_.nodeAt(nodeOf(beneath))] < 0) return;
+  const float height = glm::dot(glm::vec3(corner) - positions_[static_cast<std::size_t>(vertex.valueIndex)], vertex.normal);
+  vertex.otherIndex = (*solid.valueIndices)[grid_.nodeAt(nodeOf(beneath))];
+  vertex.share = std::clamp((height + depth) / slope[axis], 0.0F, 1.0F);
+}
+
 SolidMesh SolidSkin::faceOfCut(const Solid& solid, const HalfSpace& kept) const {
   CutFace face(kept, solid);
   forEachBetween(grid_, glm::ivec3(0), lastNodeOf(grid_) - 1, [&](glm::ivec3 voxel, std::size_t index) {
@@ -212,6 +226,7 @@ SolidMesh SolidSkin::meshOf(const Solid& solid) const {
       mesh.vertices.push_back({positionOf(face.corners[i], node),
                                isRounded ? glm::normalize(normals_[node]) : glm::vec3(face.outwards),
                                vertices[i].material, static_cast<std::int32_t>(node)});
+      if (isRounded) readAtEvenDepth(mesh.vertices.back(), face.corners[i], solid);
     }
     mesh.corners.insert(mesh.corners.end(),
                         {corners[0], corners[1], corners[2], corners[0], corners[2], corners[3]});

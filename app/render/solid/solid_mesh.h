@@ -45,6 +45,7 @@ class SolidSkin {
 
  private:
   glm::vec3 positionOf(glm::ivec3 corner, std::size_t node) const;
+  void readAtEvenDepth(SolidMesh::Vertex& vertex, glm::ivec3 corner, const Solid& solid) const;
 
   Grid grid_;
   std::array<bool, 6> flatSides_{};

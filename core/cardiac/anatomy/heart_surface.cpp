@@ -91,18 +91,26 @@ std::vector<SurfaceNode> sampleSurface(const Domain& domain, double gap) {
   return samples;
 }
 
-std::vector<NamedView> viewsOfHeart(const VentricleFrame& frame, const Grid& box) {
+std::vector<NamedView> viewsOfHeart(const Domain& domain, const VentricleFrame& frame, const Grid& box) {
   const auto cutThrough = [&](Point side, Point up, Point shares) {
     const Point offset = frame.toDomain(pointOf(frame.length * vectorOf(shares)));
-    return cutViewFrom(frame.toDomain(side), frame.toDomain(up), box,
-                       pointOf(vectorOf(frame.base) + vectorOf(offset)));
+    const glm::dvec3 place = vectorOf(frame.base) + vectorOf(offset);
+    Settings view = cutViewFrom(frame.toDomain(side), frame.toDomain(up), box, pointOf(place));
+    if (!domain.atria) return view;
+    // The vessels may leave the picture.
+    const glm::dvec3 shift = place - vectorOf(domain.bounds().middle()) - vectorOf(domain.scenery.shift);
+    const glm::dvec3 own = vectorOf(frame.fromDomain(pointOf(shift))) / (2 * domain.radius);
+    view["centre_x"] = {0.5 + std::round(1000 * glm::dot(own, glm::cross(vectorOf(up), vectorOf(side)))) / 1000};
+    view["centre_y"] = {0.5 + std::round(1000 * glm::dot(own, vectorOf(up))) / 1000};
+    view["zoom"] = {1.2};
+    return view;
   };
   const Point head = frame.alongBody({0, 0, 1});
   return {{"front", "Front", viewFrom(frame.alongBody({0, -1, 0}), head)},
           {"back", "Back", viewFrom(frame.alongBody({0, 1, 0}), head)},
-          {"four-chambers", "Four chambers", cutThrough({0, 1, 0}, {0, 0, 1}, {0, -0.02, 0})},
-          {"long-axis", "Long axis", cutThrough({-1, 0, 0}, {0, 0, 1}, {0.02, 0, 0})},
-          {"short-axis", "Short axis", cutThrough({0, 0, -1}, {0, 1, 0}, {0, 0, -0.4})}};
+          {"four-chambers", "Four chambers", cutThrough({0, 1, 0}, {0, 0, 1}, {0.2, -0.02, -0.22})},
+          {"long-axis", "Long axis", cutThrough({-1, 0, 0}, {0, 0, 1}, {0.02, 0.1, -0.22})},
+          {"short-axis", "Short axis", cutThrough({0, 0, -1}, {0, 1, 0}, {0.2, 0.08, -0.4})}};
 }
 
 }  // namespace rotorlab

@@ -25,6 +25,6 @@ std::vector<SurfaceNode> sampleSurface(const Domain& domain, double gap);
 
 /// Views for ventricles: from the front and the back, and the usual planes of echocardiography. `box` is the
 /// grid of the scene.
-std::vector<NamedView> viewsOfHeart(const VentricleFrame& frame, const Grid& box);
+std::vector<NamedView> viewsOfHeart(const Domain& domain, const VentricleFrame& frame, const Grid& box);
 
 }  // namespace rotorlab

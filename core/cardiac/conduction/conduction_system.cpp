@@ -12,7 +12,7 @@ using Pathway = ConductionNetwork::Tract;
 
 constexpr double firstBeat = 60;
 constexpr double delayToMuscle = 3;
-constexpr double delayFromMuscle = 6;
+constexpr double delayFromMuscle = 10;
 constexpr double pulseDuration = 2;
 constexpr double excitedAbove = -30;
 constexpr double recoveredBelow = -65;
@@ -37,13 +37,13 @@ auto junctionTable() {
 void ConductionSystem::declare(ParameterReader& reader, bool hasAtria) {
   reader.declare(withSlider({"conduction.rate", "Sinus rate", "1/min", 70.0, 0, 250,
                              "How often the sinus node fires. At 0 it is silent."}, 30, 180));
-  reader.declare(withSlider({"conduction.av_delay", "AV delay", "ms", 70.0, 10, 500,
+  reader.declare(withSlider({"conduction.av_delay", "AV delay", "ms", 60.0, 10, 500,
                              "The time through a rested AV node. It grows as the rate rises."}, 40, 250));
   reader.declare(withSlider({"conduction.av_refractory", "AV refractory time", "ms", 220.0, 50, 2000,
                              "For so long after an impulse has left it, the AV node blocks the next."}, 150, 900));
   reader.declare(withSlider({"conduction.escape_rate", "Escape rate", "1/min", 35.0, 0, 150,
                              "How often the bundle of His fires by itself if nothing reaches it."}, 0, 60));
-  reader.declare(withSlider({"conduction.purkinje_speed", "Purkinje speed", "m/s", 2.0, 0.1, 10,
+  reader.declare(withSlider({"conduction.purkinje_speed", "Purkinje speed", "m/s", 1.6, 0.1, 10,
                              "Along the network's fibres, beyond the bundle branches."}, 0.5, 4));
   for (const auto& [key, label] : {std::pair{"conduction.av_node", "AV node"}, {"conduction.left_bundle", "Left bundle"},
                                    {"conduction.right_bundle", "Right bundle"}}) {

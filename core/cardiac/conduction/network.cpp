@@ -23,8 +23,8 @@ struct Root {
 };
 
 // These were fitted, so that the ECG of a normal beat is normal.
-constexpr std::array<Root, 3> leftRoots = {{{0.4, 15, true, 0}, {0.35, -128, false, 12}, {0.78, 120, false, 3}}};
-constexpr std::array<Root, 3> rightRoots = {{{0.55, 1, true, 12}, {0.4, 21, false, 14}, {0.78, -9, false, 14}}};
+constexpr std::array<Root, 3> leftRoots = {{{0.5, 20, true, 1}, {0.48, -97, false, 22}, {0.69, 96, false, 6}}};
+constexpr std::array<Root, 3> rightRoots = {{{0.68, 5, true, 9}, {0.28, 35, false, 22}, {0.83, -8, false, 12}}};
 
 constexpr double sampleGap = 2.5;
 constexpr double atrialSpeed = 1.7;
@@ -68,7 +68,7 @@ class NetworkBuilder {
   Endocardium endocardiumOf(int ventricle, const std::string& origin) const {
     std::vector<SurfaceNode> own;
     std::ranges::copy_if(surface_, std::back_inserter(own), [&](const SurfaceNode& sample) {
-      return sample.ventricle == ventricle && sample.isEndocardial && sample.apicobasal < 0.93;
+      return sample.ventricle == ventricle && sample.isEndocardial && sample.apicobasal < 0.94;
     });
     if (own.size() < 30)
       throw InputError(origin, "the conduction system finds too little endocardium to grow on. It needs human-sized "

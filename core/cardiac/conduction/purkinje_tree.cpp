@@ -71,7 +71,7 @@ Endocardium::Paths Endocardium::pathsFrom(const std::vector<std::size_t>& source
 
 PurkinjeTree growPurkinjeTree(const Endocardium& wall, const std::vector<std::size_t>& roots) {
   constexpr double junctionGap = 6;
-  constexpr double highest = 0.88;
+  constexpr double highest = 0.92;
   constexpr double longestLink = 8.5;
   constexpr double leastDetour = 45;
   const std::vector<SurfaceNode>& samples = wall.samples();

@@ -146,6 +146,12 @@ std::shared_ptr<const Body> declareBody(ParameterReader& reader, Scenario& scena
   body->alongFibres = reader.number({"ecg.sigma_along", "Cells along", "S/m", 0.17, 0.001, 10,
       "The conductivity within the cells, along the fibres. It sets the size of the ECG, and not the speed of waves."});
   body->acrossFibres = reader.number({"ecg.sigma_across", "Cells across", "S/m", std::min(0.06, body->alongFibres), 0.001, body->alongFibres, "The same across the fibres."});
+  if (domain.atria) {
+    constexpr double trueAtrialWall = 1.7;
+    body->atrialShare = reader.number({"ecg.atrial_share", "Atria's share", "×",
+        std::min(1.0, std::round(100 * trueAtrialWall / reader.declared().number("heart.atrial_wall")) / 100), 0, 10,
+        "Scales the atria's currents, since the grid needs thicker walls than the 1.7 mm that they stand for."});
+  }
   reader.declare({.key = "ecg.map", .label = "Body surface", .initial = "off",
                   .help = "Maps the potential on the skin. The electrodes can be dragged on the map.", .live = true, .choices = {"off", "on"}});
   fillTorso(*body, spacing, domain, reader.originOf("ecg.torso"));

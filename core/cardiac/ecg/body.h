@@ -26,6 +26,7 @@ struct Body {
   double conductivity = 0;  ///< Of the torso, in S/m,
   double alongFibres = 0;   ///< and within the heart's cells.
   double acrossFibres = 0;
+  double atrialShare = 1;  ///< Of those two, in the built-in atria.
 
   OnSkin onSkin(Point place) const;
   Point placeOf(OnSkin spot) const;

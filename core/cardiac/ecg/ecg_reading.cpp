@@ -29,9 +29,12 @@ class WaveFinder {
     for (Millisecond time = 0; time < count_; ++time) {
       const double peak = speed(time);
       if (peak < leastQrsSpeed || peak < fastestIn(time - 150, time + 150) || peak < 0.45 * fastestIn(time - 450, time + 450)) continue;
+      // In a tachycardia or a fibrillation, no complex stands out of the line.
+      if (peak < 9 * usualSpeedIn(time - 400, time + 400)) continue;
       const std::optional<Millisecond> onset = lullFrom(time, -1, std::min(0.07 * peak, 0.014));
       const std::optional<Millisecond> end = endOfQrs(time);
-      if (onset && end) complexes.emplace_back(*onset, *end);
+      // Anything briefer is the jump of a shock.
+      if (onset && end && *end - *onset >= 45) complexes.emplace_back(*onset, *end);
       time += 150;
     }
     std::vector<EcgReading::Beat> found;
@@ -44,6 +47,26 @@ class WaveFinder {
     return found;
   }
 
+  /// Whether the leads have not come to rest since a time.
+  bool isRestlessSince(Millisecond time) const { return usualSpeedIn(time, count_) > 0.006; }
+
+  /// The shortest cycle after which the last two seconds repeat, or NaN.
+  double lastPeriod() const {
+    constexpr Millisecond span = 1000;
+    constexpr Millisecond longest = 700;
+    const auto misfit = [&](Millisecond lag) {
+      double sum = 0;
+      for (Millisecond time = count_ - span; time < count_; time += 4) sum += distanceOfLeads(at(time), at(time - lag));
+      return sum;
+    };
+    const double unrelated = misfit(80);
+    for (Millisecond lag = 150; lag < longest && count_ > span + longest; ++lag) {
+      const double own = misfit(lag);
+      if (own < 0.25 * unrelated && own < misfit(lag + 1)) return static_cast<double>(lag);
+    }
+    return NAN;
+  }
+
  private:
   static constexpr double leastQrsSpeed = 0.04;
 
@@ -54,6 +77,14 @@ class WaveFinder {
     double fastest = 0;
     for (Millisecond time = from; time <= to; ++time) fastest = std::max(fastest, speed(time));
     return fastest;
+  }
+
+  /// The median.
+  double usualSpeedIn(Millisecond from, Millisecond to) const {
+    std::vector<double> speeds(speeds_.begin() + std::clamp<Millisecond>(from, 0, count_ - 1), speeds_.begin() + std::min(to, count_));
+    const auto middle = speeds.begin() + std::ssize(speeds) / 2;
+    std::ranges::nth_element(speeds, middle);
+    return *middle;
   }
 
   /// The first time, going one way, from which the speed stays below a limit for a while.
@@ -130,11 +161,23 @@ std::string EcgReading::text() const {
 EcgReading readEcg(std::span<const EightLeads> samples) {
   constexpr double longestPause = 2500;
   constexpr std::size_t beatsInRate = 6;
-  EcgReading reading{WaveFinder(samples).beats()};
+  constexpr Millisecond lately = 900;
+  if (samples.empty()) return {};
+  const WaveFinder finder(samples);
+  EcgReading reading{finder.beats()};
   const std::vector<EcgReading::Beat>& beats = reading.beats;
   const auto now = static_cast<double>(samples.size());
-  if (beats.empty() || now - beats.back().onset > longestPause) return reading;
-  if (const std::size_t cycles = std::min(beats.size(), beatsInRate) - 1; cycles > 0)
+  const double pause = beats.empty() ? HUGE_VAL : now - beats.back().onset;
+  if (pause > lately && finder.isRestlessSince(std::ssize(samples) - lately)) {
+    reading.rate = std::round(60'000 / finder.lastPeriod());
+    return reading;
+  }
+  if (pause > longestPause) return reading;
+  std::size_t cycles = 0;
+  while (cycles + 1 < std::min(beats.size(), beatsInRate) &&
+         beats[beats.size() - 1 - cycles].onset - beats[beats.size() - 2 - cycles].onset < longestPause)
+    ++cycles;
+  if (cycles > 0)
     reading.rate = std::round(60'000 * static_cast<double>(cycles) / (beats.back().onset - beats[beats.size() - 1 - cycles].onset));
   const EcgReading::Beat& beat = beats.size() > 1 && std::isnan(beats.back().tEnd) ? beats[beats.size() - 2] : beats.back();
   reading.pr = beat.onset - beat.pOnset;

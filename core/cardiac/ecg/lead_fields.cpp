@@ -23,8 +23,9 @@ void forEachConductance(const Body& body, const std::shared_ptr<const RegionMap>
   constexpr std::size_t chunk = 1 << 16;
   const Domain& domain = regions->domain();
   // The diffusion that was tuned to give a speed on this grid is not the cells' true conductivity.
-  const Coupling coupling(regions, {.conductivities = std::vector<double>(node_code::region + 1, 1),
-                                    .anisotropy = body.alongFibres / body.acrossFibres});
+  std::vector<double> shares(node_code::region + 1, 1);
+  for (const auto& [label, name] : domain.regionNames) shares[label] = name == "atria" ? body.atrialShare : 1;
+  const Coupling coupling(regions, {std::move(shares), body.alongFibres / body.acrossFibres});
   const double spacing = domain.grid.spacing;
   const double scale = body.alongFibres / body.conductivity / (spacing * spacing) * (domain.mesh ? 1 : std::pow(spacing, domain.dimensions()));
   for (std::size_t first = 0; first < domain.nodeCount(); first += chunk) {

@@ -136,14 +136,14 @@ HeartGeometry::Chambers HeartGeometry::ventricles(glm::dvec3 place) const {
 HeartGeometry::Chambers HeartGeometry::atria(glm::dvec3 place) const {
   const glm::dvec3 own = inVentricles(place);
   double right = fromEllipsoid(place - glm::dvec3(-55, -7, 0), {18, 21, 26});
-  right = blended(right, fromCone(own, {47, -7, 2, 17}, {46, -5, 20, 15}), 8);
+  right = blended(right, fromCone(own, {47, -7, 2, 17}, {38, -5, 22, 17}), 8);
   right = blended(right, fromSleeves(place, 0, 2), 6);
   const double rightAppendage = blended(fromCone(place, {-53, -20, 14, 10}, {-43, -32, 27, 6}),
                                         fromCone(place, {-43, -32, 27, 6}, {-32, -35, 35, 2.5}), 2);
   right = blended(right, rightAppendage, 5);
 
   double left = fromEllipsoid(place - glm::dvec3(-12, 23, 13), {28, 16, 21});
-  left = blended(left, fromCone(own, {-5, -6, 2, 15}, {-3, -2, 20, 15}), 8);
+  left = blended(left, fromCone(own, {-5, -6, 2, 15}, {4, -4, 22, 18}), 8);
   left = blended(left, fromSleeves(place, 2, 4), 5);
   const double leftAppendage = blended(fromCone(own, {-10, 22, 14, 6}, {-11, 38, 5, 6}),
                                        fromCone(own, {-11, 38, 5, 6}, {-6, 44, -10, 2.5}), 2);
@@ -203,6 +203,10 @@ glm::dvec3 HeartGeometry::ontoVentricles(glm::dvec3 place, double lift) const {
 
 glm::dvec3 HeartGeometry::ontoAtria(glm::dvec3 place, double lift) const {
   return movedOnto([this](glm::dvec3 at) { return atria(at).outer; }, place, lift);
+}
+
+glm::dvec3 HeartGeometry::intoRightAtrium(glm::dvec3 place, double lift) const {
+  return movedOnto([this](glm::dvec3 at) { return -atria(at).right; }, place, lift);
 }
 
 }  // namespace rotorlab

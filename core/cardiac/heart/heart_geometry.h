@@ -52,6 +52,8 @@ class HeartGeometry {
   /// These move a place to the outer surface, and `lift` beyond it.
   glm::dvec3 ontoVentricles(glm::dvec3 place, double lift) const;
   glm::dvec3 ontoAtria(glm::dvec3 place, double lift) const;
+  /// The same for the right atrium's inner surface.
+  glm::dvec3 intoRightAtrium(glm::dvec3 place, double lift) const;
 
  private:
   /// Signed distances from two cavities, and from the outside of the wall round them.

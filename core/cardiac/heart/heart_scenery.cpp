@@ -81,9 +81,13 @@ void addCoronaries(Scenery& scenery, const HeartGeometry& heart) {
       {{54, 25, -1, 1.2}, {57, 27, -20, 1}, {51, 22, -42, 0.8}, {42, 16, -58, 0.5}},
       {{71, -6, -3, 1.3}, {77, -11, -25, 1.1}, {67, -14, -50, 0.9}, {51, -16, -73, 0.5}}};
   for (const Course& course : courses) {
-    Course curve = smoothed(course, 3);
-    for (glm::dvec4& point : curve)
-      point = {heart.ontoVentricles(HeartGeometry::inBody(point), 0.3 * point.w + 0.3), point.w};
+    Course curve = smoothed(course, 2);
+    for (glm::dvec4& point : curve) {
+      // They wind a little on their way to the apex.
+      const glm::dvec3 aside = glm::normalize(glm::dvec3(-point.y, point.x, 0));
+      const double winding = std::min(-point.z / 15, 1.3) * std::sin(point.z / 3.7 + point.x / 9);
+      point = {heart.ontoVentricles(HeartGeometry::inBody(glm::dvec3(point) + winding * aside), 0.3 * point.w + 0.3), point.w};
+    }
     addVessel(scenery, &course == courses.data() ? "Coronary artery" : "", coronary, curve);
   }
 }
@@ -101,14 +105,17 @@ AtrialLandmarks atrialLandmarksOf(const HeartGeometry& heart) {
   constexpr double lift = 0.8;
   const glm::dvec4 sinusNode(heart.ontoAtria({-65, -11, 22}, lift), 0);
   AtrialLandmarks landmarks{pointOf(sinusNode), pointOf(HeartGeometry::inBody({27, -8, 8}))};
-  // Bachmann's bundle, the crista terminalis, and a bundle down the front of the right atrium.
+  // Bachmann's bundle and the crista terminalis.
   for (const Course& course :
        {Course{sinusNode, {-54, -13, 27, 0}, {-45, -1, 28, 0}, {-34, 12, 30, 0}, {-12, 13, 34, 0}, {10, 14, 29, 0}},
-        Course{sinusNode, {-74, -6, 10, 0}, {-74, -5, -8, 0}, {-64, -10, -24, 0}},
-        Course{sinusNode, {-66, -22, 12, 0}, {-62, -29, -2, 0}}}) {
+        Course{sinusNode, {-74, -6, 10, 0}, {-74, -5, -8, 0}, {-64, -10, -24, 0}}}) {
     std::vector<Point>& path = landmarks.bundles.emplace_back();
     for (const glm::dvec4 point : smoothed(course, 3)) path.push_back(pointOf(heart.ontoAtria(point, lift)));
   }
+  // The internodal tract runs down the inside of the septum.
+  std::vector<Point>& tract = landmarks.bundles.emplace_back(1, landmarks.sinusNode);
+  for (const glm::dvec4 point : smoothed({{-60, -10, 22, 0}, {-48, -9, 21, 0}, {-38, -4, 11, 0}, {-32, -8, -1, 0}}, 3))
+    tract.push_back(pointOf(heart.intoRightAtrium(point, lift)));
   const auto across = [&](glm::dvec3 atrial, glm::dvec3 ventricular) {
     return std::array{pointOf(heart.ontoAtria(HeartGeometry::inBody(atrial), lift)),
                       pointOf(heart.ontoVentricles(HeartGeometry::inBody(ventricular), lift))};

@@ -67,7 +67,7 @@ void describeHeart(Description& description, const TissueSetup& setup) {
   Presentation& presentation = description.presentation;
   if (domain.ventricles) {
     const Grid& box = domain.mesh ? description.scene<MeshOutput>().box : domain.grid;
-    presentation.namedViews = viewsOfHeart(*domain.ventricles, box);
+    presentation.namedViews = viewsOfHeart(domain, *domain.ventricles, box);
   }
   if (domain.ventricles && (setup.network || domain.atria)) {
     presentation.view = presentation.namedViews.at(0).view;
