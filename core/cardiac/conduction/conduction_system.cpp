@@ -87,6 +87,7 @@ void ConductionSystem::restart(double time) {
   junctions_.assign(network_->junctions.size(), {.potential = recoveredBelow - 1});
   started_ = time;
   avLeft_ = longAgo;
+  avFailures_ = 0;
 }
 
 void ConductionSystem::setCut(const Selection::Space& where, bool isCut) {
@@ -141,12 +142,14 @@ std::optional<double> ConductionSystem::crossAvNode(double time) {
   constexpr double longestExtraDelay = 140;
   const double rested = (time - avLeft_) / avRefractory_;
   if (rested < 1) {
-    // It dies on the way, and leaves the node refractory for longer: concealed conduction.
-    if (rested > 0.5) avLeft_ = std::max(avLeft_, time - 0.55 * avRefractory_);
+    // It dies on the way, and leaves the node refractory for longer: concealed conduction. Each
+    // further one gets less far.
+    if (rested > 0.6) avLeft_ = std::max(avLeft_, time - (0.15 + 0.2 * avFailures_++) * avRefractory_);
     return std::nullopt;
   }
   const double delay = avDelay_ + longestExtraDelay * std::exp(-(time - avLeft_ - avRefractory_) / 110);
   avLeft_ = time + delay;
+  avFailures_ = 0;
   return delay;
 }
 
@@ -223,7 +226,7 @@ void ConductionSystem::save(Snapshot& snapshot) const {
   stationTable().put(snapshot, stations_);
   junctionTable().put(snapshot, junctions_);
   snapshot.put("conduction/is_cut", isCut_);
-  snapshot.put("conduction/times", std::vector{started_, avLeft_}, {.columns = {"started_ms", "av_left_ms"}});
+  snapshot.put("conduction/nodes", std::vector{started_, avLeft_, avFailures_}, {.columns = {"started_ms", "av_left_ms", "av_failures"}});
 }
 
 void ConductionSystem::restore(const Snapshot& snapshot) {
@@ -239,9 +242,10 @@ void ConductionSystem::restore(const Snapshot& snapshot) {
   stations_ = std::move(stations);
   junctions_ = std::move(junctions);
   isCut_ = std::move(isCut);
-  const std::vector<double> times = snapshot.get<double>("conduction/times");
-  started_ = times.at(0);
-  avLeft_ = times.at(1);
+  const std::vector<double> nodes = snapshot.get<double>("conduction/nodes");
+  started_ = nodes.at(0);
+  avLeft_ = nodes.at(1);
+  avFailures_ = nodes.at(2);
 }
 
 }  // namespace rotorlab

@@ -89,6 +89,7 @@ class ConductionSystem {
   std::vector<std::uint8_t> isCut_;
   double started_ = 0;
   double avLeft_ = longAgo;  ///< When the last impulse left the AV node, or died in it.
+  double avFailures_ = 0;    ///< How many have died in it since one got through.
 };
 
 }  // namespace rotorlab

@@ -178,7 +178,7 @@ class NetworkBuilder {
     for (const auto& [ends, tract] : {std::pair{atria.accessoryPathways[0], Tract::LeftAccessory},
                                       {atria.accessoryPathways[1], Tract::RightAccessory}}) {
       const std::size_t above = network_.addStation(ends[0], 250);
-      const std::size_t below = addPath(above, {ends[1]}, tract, 12);
+      const std::size_t below = addPath(above, {ends[1]}, tract, 5);
       network_.stations[below].refractory = 250;
       addJunction(above, ends[0], 3.5, true);
       addJunction(below, ends[1], 3.5, false);

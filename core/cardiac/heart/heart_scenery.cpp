@@ -120,7 +120,7 @@ AtrialLandmarks atrialLandmarksOf(const HeartGeometry& heart) {
     return std::array{pointOf(heart.ontoAtria(HeartGeometry::inBody(atrial), lift)),
                       pointOf(heart.ontoVentricles(HeartGeometry::inBody(ventricular), lift))};
   };
-  landmarks.accessoryPathways = {across({-23, -6, 11}, {-30, -6, -9}), across({66, -4, 11}, {75, -4, -9})};
+  landmarks.accessoryPathways = {across({-23, -6, 11}, {-30, -6, -9}), across({64, 6, 11}, {70, 8, -9})};
   return landmarks;
 }
 
