@@ -50,6 +50,7 @@ void main() {
   float fill = max(dot(normal, vec3(0.66, -0.45, 0.6)), 0.0);
   float highlight = pow(max(dot(normal, vec3(-0.3, 0.4, 0.866)), 0.0), 36.0);
   float shade = 1.0 - 0.16 * step(1e-3 * radius, behindCut) - 0.2 * min(2.5 * behindCut / radius, 1.0);
-  colour = vec4(shade * (paint * (0.36 + 0.6 * key + 0.18 * fill) + 0.14 * highlight) + 0.07 * rim * rim, 1.0);
+  colour =
+      vec4(shade * (paint * (0.36 + 0.6 * key + 0.18 * fill) + 0.14 * highlight) + 0.07 * rim * rim, 1.0);
   if (!isLit) colour.rgb = paint;
 }

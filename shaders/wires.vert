@@ -1,6 +1,7 @@
 #version 330 core
 
-// Each wire is eight floats of `wires`: its ends, its width and its glow. It becomes a rectangle of six vertices.
+// Each wire is eight floats of `wires`: its ends, its width and its glow. It becomes a rectangle of six
+// vertices.
 uniform samplerBuffer wires;
 uniform mat4 projection;
 uniform vec4 cut;  // Times a position, it is negative where that is cut away.
@@ -15,7 +16,8 @@ float part(int index) {
 }
 
 void main() {
-  const vec2 corners[6] = vec2[6](vec2(-1, -1), vec2(1, -1), vec2(1, 1), vec2(-1, -1), vec2(1, 1), vec2(-1, 1));
+  const vec2 corners[6] =
+      vec2[6](vec2(-1, -1), vec2(1, -1), vec2(1, 1), vec2(-1, -1), vec2(1, 1), vec2(-1, 1));
   vec2 corner = corners[gl_VertexID % 6];
   vec4 from = vec4(part(0), part(1), part(2), 1.0);
   vec4 to = vec4(part(3), part(4), part(5), 1.0);

@@ -84,12 +84,16 @@ void ChartBoard::build() {
 }
 
 void ChartBoard::listenTo(QWidget& widget, const PlotOutput& spec) {
-  if (auto* paper = dynamic_cast<EcgPaper*>(&widget)) paper->onClick = [this](double time) { emit timeClicked(time); };
+  if (auto* paper = dynamic_cast<EcgPaper*>(&widget))
+    paper->onClick = [this](double time) { emit timeClicked(time); };
   auto* raster = dynamic_cast<RasterChart*>(&widget);
   const auto action = std::ranges::find(record_.description.actions, spec.dragAction, &ActionSpec::name);
   if (raster == nullptr || action == record_.description.actions.end()) return;
   raster->onDrop = [this, name = action->name, arguments = action->arguments](const PlotHandle& handle) {
-    emit acted({.action = name, .arguments = {{arguments.at(0).key, {handle.name}}, {arguments.at(1).key, {handle.x}}, {arguments.at(2).key, {handle.y}}}});
+    emit acted({.action = name,
+                .arguments = {{arguments.at(0).key, {handle.name}},
+                              {arguments.at(1).key, {handle.x}},
+                              {arguments.at(2).key, {handle.y}}}});
   };
 }
 
@@ -160,7 +164,9 @@ std::size_t ChartBoard::countShown() const {
 }
 
 bool ChartBoard::showsEcg() const {
-  return std::ranges::any_of(entries_, [this](const Entry& entry) { return shows(entry) && dynamic_cast<const EcgPaper*>(entry.widget) != nullptr; });
+  return std::ranges::any_of(entries_, [this](const Entry& entry) {
+    return shows(entry) && dynamic_cast<const EcgPaper*>(entry.widget) != nullptr;
+  });
 }
 
 void ChartBoard::setInColumn(bool inColumn) {

@@ -20,7 +20,8 @@ constexpr QColor paperColour(255, 246, 243);
 constexpr QColor traceColour(22, 22, 28);
 constexpr QColor toolColour(20, 90, 200);
 
-/// A recorder cannot see a steady voltage, so the level at which a lead spends most of its time is drawn as 0.
+/// A recorder cannot see a steady voltage, so the level at which a lead spends most of its time is drawn as
+/// 0.
 double baselineOf(std::vector<double> values) {
   if (values.empty()) return 0;
   const auto middle = values.begin() + std::ssize(values) / 2;
@@ -45,7 +46,8 @@ EcgPaper::EcgPaper() {
 }
 
 bool EcgPaper::continuesTo(const Plot& plot) const {
-  if (plot.curves.size() != plot_.curves.size() || plot.curves.empty() || plot_.curves[0].x.empty()) return false;
+  if (plot.curves.size() != plot_.curves.size() || plot.curves.empty() || plot_.curves[0].x.empty())
+    return false;
   return std::ranges::equal(plot.curves, plot_.curves, [](const Curve& fresh, const Curve& kept) {
     if (fresh.x.size() < 2) return false;
     const auto same = std::ranges::lower_bound(kept.x, fresh.x.back());
@@ -83,7 +85,8 @@ EcgPaper::Sheet EcgPaper::sheet() const {
   const std::size_t rows = leadCount / columns;
   const auto across = static_cast<double>(columns);
   const double pitch = sheet.paper.height() / static_cast<double>(rows + 1);
-  sheet.millimetre = std::min(pitch / rowHeight, sheet.paper.width() / (calibrationWidth + across * narrowestColumn));
+  sheet.millimetre =
+      std::min(pitch / rowHeight, sheet.paper.width() / (calibrationWidth + across * narrowestColumn));
   const double left = calibrationWidth * sheet.millimetre;
   const double whole = std::min(sheet.paper.width() - left, widest * sheet.millimetre);
   const double newest = plot_.curves.empty() || plot_.curves[0].x.empty() ? 0 : plot_.curves[0].x.back();
@@ -110,8 +113,10 @@ void EcgPaper::drawRuling(QPainter& painter, const Sheet& sheet) const {
     // Thin boxes are much quicker to draw than smooth lines.
     const QColor colour = step == 1 ? QColor(250, 222, 219) : QColor(238, 165, 163);
     const double thickness = step == 1 ? 0.6 : 0.9;
-    for (int i = 0; i * gap < paper.width(); ++i) painter.fillRect(QRectF(paper.left() + i * gap, paper.top(), thickness, paper.height()), colour);
-    for (int i = 0; i * gap < paper.height(); ++i) painter.fillRect(QRectF(paper.left(), paper.top() + i * gap, paper.width(), thickness), colour);
+    for (int i = 0; i * gap < paper.width(); ++i)
+      painter.fillRect(QRectF(paper.left() + i * gap, paper.top(), thickness, paper.height()), colour);
+    for (int i = 0; i * gap < paper.height(); ++i)
+      painter.fillRect(QRectF(paper.left(), paper.top() + i * gap, paper.width(), thickness), colour);
   }
 }
 
@@ -127,16 +132,19 @@ void EcgPaper::drawStrip(QPainter& painter, const Sheet& sheet, const Strip& str
       const QPointF point = sheet.pointOf(strip, {curve.x[i], curve.y[i] - baselines_[index]});
       // Many samples fall on one pixel. Of those, the last is kept unless the trace turns there.
       const qsizetype count = points.size();
-      const bool replaces = count >= 2 && point.x() - points[count - 2].x() < 0.7 &&
-                            (point.y() - points[count - 1].y()) * (points[count - 1].y() - points[count - 2].y()) >= 0;
+      const bool replaces =
+          count >= 2 && point.x() - points[count - 2].x() < 0.7 &&
+          (point.y() - points[count - 1].y()) * (points[count - 1].y() - points[count - 2].y()) >= 0;
       if (replaces) points.removeLast();
       points.append(point);
     }
-    painter.setPen(QPen(index < leadCount ? traceColour : copyColour, thickness, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
+    painter.setPen(QPen(index < leadCount ? traceColour : copyColour, thickness, Qt::SolidLine, Qt::FlatCap,
+                        Qt::BevelJoin));
     for (qsizetype i = 1; i < points.size(); ++i) painter.drawLine(points[i - 1], points[i]);
   }
   painter.setPen(QPen(traceColour, thickness));
-  painter.drawText(strip.box.adjusted(2, 1, 0, 0), Qt::AlignLeft | Qt::AlignTop, qt(plot_.curves[strip.lead].label));
+  painter.drawText(strip.box.adjusted(2, 1, 0, 0), Qt::AlignLeft | Qt::AlignTop,
+                   qt(plot_.curves[strip.lead].label));
   if (strip.box.left() <= calibrationWidth * sheet.millimetre) {
     // The calibration pulse: 1 mV for 200 ms.
     QPolygonF pulse;
@@ -157,13 +165,16 @@ void EcgPaper::drawCallipers(QPainter& painter, const Sheet& sheet, const Callip
   const QPointF to = sheet.pointOf(strip, callipers.to);
   if (std::max(from.x(), to.x()) < strip.box.left() || std::min(from.x(), to.x()) > strip.box.right()) return;
   painter.setPen(QPen(toolColour, 1.2));
-  for (const QPointF end : {from, to}) painter.drawLine(QPointF(end.x(), strip.box.top()), QPointF(end.x(), strip.box.bottom()));
+  for (const QPointF end : {from, to})
+    painter.drawLine(QPointF(end.x(), strip.box.top()), QPointF(end.x(), strip.box.bottom()));
   painter.drawLine(from, to);
   const double time = std::abs(callipers.to.x() - callipers.from.x());
-  const QString text = qt(fmt::format(" {:.0f} ms{}, {:+.2f} mV ", time, time >= 150 ? fmt::format(" ({:.0f}/min)", 60'000 / time) : "",
+  const QString text = qt(fmt::format(" {:.0f} ms{}, {:+.2f} mV ", time,
+                                      time >= 150 ? fmt::format(" ({:.0f}/min)", 60'000 / time) : "",
                                       callipers.to.y() - callipers.from.y()));
   QRectF box(QPointF(), QFontMetricsF(painter.font()).size(0, text));
-  box.moveCenter({std::max(box.width() / 2, std::min((from.x() + to.x()) / 2, width() - box.width() / 2)), strip.box.top() + box.height() / 2});
+  box.moveCenter({std::max(box.width() / 2, std::min((from.x() + to.x()) / 2, width() - box.width() / 2)),
+                  strip.box.top() + box.height() / 2});
   painter.fillRect(box, toolColour);
   painter.setPen(Qt::white);
   painter.drawText(box, Qt::AlignCenter, text);
@@ -185,7 +196,8 @@ void EcgPaper::paintEvent(QPaintEvent* /*event*/) {
   painter.setPen(toQt(theme().text));
   fitFont(painter, measured, width() - 8);
   painter.drawText(QRectF(0, 0, width(), laidOut.paper.top()), Qt::AlignCenter, measured);
-  const QString scale = onClick ? "25 mm/s, 10 mm/mV.  Click to go to a moment; drag to measure." : "25 mm/s, 10 mm/mV";
+  const QString scale =
+      onClick ? "25 mm/s, 10 mm/mV.  Click to go to a moment; drag to measure." : "25 mm/s, 10 mm/mV";
   QFont small = font();
   small.setPointSizeF(0.85 * small.pointSizeF());
   painter.setFont(small);
@@ -210,7 +222,8 @@ void EcgPaper::mousePressEvent(QMouseEvent* event) {
 void EcgPaper::mouseMoveEvent(QMouseEvent* event) {
   if (!pressed_ || (!callipers_ && (event->position() - pressedAt_).manhattanLength() < 4)) return;
   const Sheet laidOut = sheet();
-  callipers_ = {pressed_->strip, pressed_->from, laidOut.readingAt(laidOut.strips.at(pressed_->strip), event->position())};
+  callipers_ = {pressed_->strip, pressed_->from,
+                laidOut.readingAt(laidOut.strips.at(pressed_->strip), event->position())};
   update();
 }
 

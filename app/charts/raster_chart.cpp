@@ -72,14 +72,16 @@ QRectF RasterChart::areaOf(const Raster& raster) const {
   const double line = fontMetrics().height();
   const QRectF area = QRectF(rect()).adjusted(3.6 * line, 0.7 * line, -5.4 * line, -2.5 * line);
   if (!raster.keepsShape) return area;
-  const QSizeF size = QSizeF(raster.high.x - raster.low.x, raster.high.y - raster.low.y).scaled(area.size(), Qt::KeepAspectRatio);
+  const QSizeF size = QSizeF(raster.high.x - raster.low.x, raster.high.y - raster.low.y)
+                          .scaled(area.size(), Qt::KeepAspectRatio);
   return {area.center() - QPointF(size.width(), size.height()) / 2, size};
 }
 
 QPointF RasterChart::pointOf(const PlotHandle& handle, const Raster& raster) const {
   const QRectF area = areaOf(raster);
-  return area.bottomLeft() + QPointF((handle.x - raster.low.x) / (raster.high.x - raster.low.x) * area.width(),
-                                     (raster.low.y - handle.y) / (raster.high.y - raster.low.y) * area.height());
+  return area.bottomLeft() +
+         QPointF((handle.x - raster.low.x) / (raster.high.x - raster.low.x) * area.width(),
+                 (raster.low.y - handle.y) / (raster.high.y - raster.low.y) * area.height());
 }
 
 void RasterChart::drawHandles(QPainter& painter, const Raster& raster) const {
@@ -95,7 +97,8 @@ void RasterChart::drawHandles(QPainter& painter, const Raster& raster) const {
     const QPointF point = pointOf(dragged_ && dragged_->name == handle.name ? *dragged_ : handle, raster);
     painter.drawEllipse(point, 3.5, 3.5);
     isAbove = !isAbove;
-    writeAt(painter, point + QPointF(0, isAbove ? -4 : 4), Qt::AlignHCenter | (isAbove ? Qt::AlignBottom : Qt::AlignTop), qt(handle.name));
+    writeAt(painter, point + QPointF(0, isAbove ? -4 : 4),
+            Qt::AlignHCenter | (isAbove ? Qt::AlignBottom : Qt::AlignTop), qt(handle.name));
   }
   painter.restore();
 }
@@ -116,8 +119,10 @@ void RasterChart::mouseMoveEvent(QMouseEvent* event) {
   const Raster& raster = *plot_.raster;
   const QRectF area = areaOf(raster);
   const QPointF offset = event->position() - area.bottomLeft();
-  dragged_->x = std::trunc(std::lerp(raster.low.x, raster.high.x, std::clamp(offset.x() / area.width(), 0.0, 1.0)));
-  dragged_->y = std::trunc(std::lerp(raster.low.y, raster.high.y, std::clamp(-offset.y() / area.height(), 0.0, 1.0)));
+  dragged_->x =
+      std::trunc(std::lerp(raster.low.x, raster.high.x, std::clamp(offset.x() / area.width(), 0.0, 1.0)));
+  dragged_->y =
+      std::trunc(std::lerp(raster.low.y, raster.high.y, std::clamp(-offset.y() / area.height(), 0.0, 1.0)));
   hasMoved_ = true;
   update();
 }

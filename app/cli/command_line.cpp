@@ -121,7 +121,8 @@ class Parser {
     command.add_option("--size", options_.size, "In pixels")->type_name("WxH")->capture_default_str();
     command.add_option("--with", options_.with, "Add any of title,charts")->type_name("PARTS");
     command
-        .add_option("--without", options_.without, "Leave out any of colour-bar,time,scale,marks,clicks,charts,copy")
+        .add_option("--without", options_.without,
+                    "Leave out any of colour-bar,time,scale,marks,clicks,charts,copy")
         ->type_name("PARTS");
     addTheme(command);
     addSharing(command);

@@ -58,6 +58,7 @@ struct Presentation {
   std::string equations;
   std::string paper;
   std::vector<NamedView> namedViews;  ///< Of a solid. Without any, it has those of a box.
+  std::string firstGroup;             ///< Of parameters. The panel moves it to the top.
   bool exportsCharts = false;         ///< Pictures and movies have the charts unless they are left out.
 };
 

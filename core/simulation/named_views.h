@@ -8,8 +8,8 @@ namespace rotorlab {
 /// The unit vector towards a camera with this yaw and pitch, in degrees. It is also an oblique cut's normal.
 Point directionFromAngles(double yaw, double pitch);
 
-/// The least and the greatest distance along a direction of the corners of a grid, from its origin. An oblique
-/// cut's `cut_at` runs from the one to the other.
+/// The least and the greatest distance along a direction of the corners of a grid, from its origin. An
+/// oblique cut's `cut_at` runs from the one to the other.
 std::pair<double, double> reachAlong(const Grid& grid, Point direction);
 
 /// Looks at the whole solid from one side, with `up` pointing up.

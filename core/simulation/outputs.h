@@ -31,7 +31,7 @@ struct FieldSample {
 struct GridField {
   FieldSample field;
   std::shared_ptr<const Solid>
-      solid;  ///< Only for a solid grid. The pointer changes only when the body does.
+      solid;                ///< Only for a solid grid. The pointer changes only when the body does.
   std::vector<float> glow;  ///< For each of the wires in the solid's scenery.
 };
 

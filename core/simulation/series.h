@@ -14,7 +14,7 @@ struct ColumnInfo {
   bool counts = false;  ///< Its values are counts or shares, which need only a narrow chart.
   bool startsHidden = false;  ///< Its chart is shown only on request.
   bool isOptional = false;    ///< Its chart is shown once it has values.
-  std::string table;          ///< The columns that name a table are also written, with the time, as TABLE.csv.
+  std::string table;  ///< The columns that name a table are also written, with the time, as TABLE.csv.
 };
 
 /// One row of samples a tick. The first column is time; NaN marks a column that is not in use.

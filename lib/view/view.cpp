@@ -70,9 +70,15 @@ void declareSolidView(ParameterReader& reader) {
                   .help = "The axis across which the body is cut open.",
                   .choices = cutChoices()});
   reader.declare({"cut_at", "Cut at", "", 0.5, 0, 1, "Where the cut is, as a share of the body."});
-  reader.declare({"cut_yaw", "Cut's yaw", "°", 0.0, -360, 360, "An oblique cut faces a camera with this yaw."});
-  reader.declare({"cut_pitch", "Cut's pitch", "°", 0.0, -90, 90, "An oblique cut faces a camera with this pitch."});
-  reader.declare({.key = "labels", .label = "Labels", .initial = "off", .help = "Whether the parts of a heart are named.", .choices = {"on", "off"}});
+  reader.declare(
+      {"cut_yaw", "Cut's yaw", "°", 0.0, -360, 360, "An oblique cut faces a camera with this yaw."});
+  reader.declare(
+      {"cut_pitch", "Cut's pitch", "°", 0.0, -90, 90, "An oblique cut faces a camera with this pitch."});
+  reader.declare({.key = "labels",
+                  .label = "Labels",
+                  .initial = "off",
+                  .help = "Whether the parts of a heart are named.",
+                  .choices = {"on", "off"}});
   reader.declare({.key = "look",
                   .label = "Look",
                   .initial = "surface",
@@ -86,8 +92,11 @@ void declareSolidView(ParameterReader& reader) {
 }
 
 ParameterSpec presetSpec(const Description& description) {
-  ParameterSpec spec{.key = "preset", .label = "Named view", .initial = "none",
-                     .help = "Sets the camera and the cut. Keys beside it change what it sets.", .choices = {"none"}};
+  ParameterSpec spec{.key = "preset",
+                     .label = "Named view",
+                     .initial = "none",
+                     .help = "Sets the camera and the cut. Keys beside it change what it sets.",
+                     .choices = {"none"}};
   for (const NamedView& view : namedViewsOf(description)) spec.choices.push_back(view.name);
   return spec;
 }

@@ -34,10 +34,10 @@ struct View {
   Point centre{0.5, 0.5};  ///< As shares of the field's width and height.
 
   // For a solid.
-  double yaw = 0;    ///< Degrees round z; at 0 the camera looks along y.
-  double pitch = 0;  ///< Degrees above the xy plane.
-  double roll = 0;   ///< Degrees by which the picture is turned anticlockwise.
-  int cutAxis = -1;  ///< -1 for no cut; 0 to 2, or obliqueCut.
+  double yaw = 0;     ///< Degrees round z; at 0 the camera looks along y.
+  double pitch = 0;   ///< Degrees above the xy plane.
+  double roll = 0;    ///< Degrees by which the picture is turned anticlockwise.
+  int cutAxis = -1;   ///< -1 for no cut; 0 to 2, or obliqueCut.
   double cutYaw = 0;  ///< An oblique cut faces a camera with this yaw and pitch.
   double cutPitch = 0;
   double cutAt = 0.5;  ///< As a share of the grid.

@@ -5,7 +5,8 @@
 
 namespace rotorlab {
 
-void FibreStrokes::offer(SolidMesh& mesh, glm::vec3 place, glm::vec3 normal, std::size_t element, bool isTwoSided) {
+void FibreStrokes::offer(SolidMesh& mesh, glm::vec3 place, glm::vec3 normal, std::size_t element,
+                         bool isTwoSided) {
   if (!solid_->fibres || solid_->fibres->empty()) return;
   const auto gap = static_cast<float>(solid_->radius / 13);
   const glm::vec3 offset = glm::fract(place / gap) - 0.5F;
@@ -26,7 +27,8 @@ void FibreStrokes::offer(SolidMesh& mesh, glm::vec3 place, glm::vec3 normal, std
 }
 
 bool CutFace::meets(std::span<const SolidMesh::Vertex> corners) const {
-  const auto staying = std::ranges::count_if(corners, [&](const auto& corner) { return plane_.heightOf(corner.position) <= 0; });
+  const auto staying = std::ranges::count_if(
+      corners, [&](const auto& corner) { return plane_.heightOf(corner.position) <= 0; });
   return staying > 0 && staying < std::ssize(corners);
 }
 
@@ -37,7 +39,8 @@ std::uint32_t CutFace::vertexBetween(const SolidMesh::Vertex& from, const SolidM
   const auto next = static_cast<std::uint32_t>(mesh_.vertices.size());
   const auto [entry, isNew] = onEdge_.try_emplace(std::int64_t{from.valueIndex} << 32 | to.valueIndex, next);
   if (!isNew && mesh_.vertices[entry->second].material == material) return entry->second;
-  mesh_.vertices.push_back({glm::mix(from.position, to.position, share), plane_.outwards, material, from.valueIndex, to.valueIndex, share});
+  mesh_.vertices.push_back({glm::mix(from.position, to.position, share), plane_.outwards, material,
+                            from.valueIndex, to.valueIndex, share});
   return next;
 }
 
@@ -47,7 +50,9 @@ void CutFace::add(std::span<const SolidMesh::Vertex> corners, std::size_t elemen
   for (std::size_t from = 0; from < corners.size(); ++from) {
     for (std::size_t to = 0; to < corners.size(); ++to) {
       const bool isEdge = corners.size() == 4 || std::has_single_bit(from ^ to);
-      if (!isEdge || plane_.heightOf(corners[from].position) > 0 || plane_.heightOf(corners[to].position) <= 0) continue;
+      if (!isEdge || plane_.heightOf(corners[from].position) > 0 ||
+          plane_.heightOf(corners[to].position) <= 0)
+        continue;
       sum += mesh_.vertices[polygon.emplace_back(vertexBetween(corners[from], corners[to]))].position;
     }
   }
@@ -58,7 +63,8 @@ void CutFace::add(std::span<const SolidMesh::Vertex> corners, std::size_t elemen
     const glm::dvec3 offset = glm::dvec3(mesh_.vertices[vertex].position) - middle;
     return std::atan2(glm::dot(offset, sides[1]), glm::dot(offset, sides[0]));
   });
-  for (std::size_t i = 2; i < polygon.size(); ++i) mesh_.corners.insert(mesh_.corners.end(), {polygon[0], polygon[i - 1], polygon[i]});
+  for (std::size_t i = 2; i < polygon.size(); ++i)
+    mesh_.corners.insert(mesh_.corners.end(), {polygon[0], polygon[i - 1], polygon[i]});
   strokes_.offer(mesh_, middle, plane_.outwards, element, false);
 }
 

@@ -8,7 +8,8 @@
 
 namespace rotorlab {
 
-/// Spreads the strokes that show fibres evenly: one for each side of a surface in each cube of a coarse lattice.
+/// Spreads the strokes that show fibres evenly: one for each side of a surface in each cube of a coarse
+/// lattice.
 class FibreStrokes {
  public:
   explicit FibreStrokes(const Solid& solid) : solid_(&solid) {}

@@ -67,8 +67,9 @@ std::optional<MeshCamera::Hit> MeshCamera::hitAt(Pixel pixel) const {
   }
   if (!isInside()) {
     const HalfSpace half = kept();
-    stretches.emplace_back(whole).keepWhere(grid().spacing / 2 - half.heightOf(whole.start - vectorOf(grid().origin)),
-                                            -glm::dot(whole.along, half.outwards));
+    stretches.emplace_back(whole).keepWhere(
+        grid().spacing / 2 - half.heightOf(whole.start - vectorOf(grid().origin)),
+        -glm::dot(whole.along, half.outwards));
   }
   std::optional<Hit> first;
   for (RayStretch& ray : stretches) {

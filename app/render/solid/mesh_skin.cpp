@@ -32,12 +32,14 @@ class SkinMaker {
   SolidMesh faceOf(const HalfSpace& plane) const {
     CutFace face(plane, *solid_);
     const auto meets = [&](const Bounds& box) {
-      return 2 * std::abs(plane.heightOf(vectorOf(box.middle()) - origin_)) <= glm::dot(vectorOf(box.sides()), glm::abs(plane.outwards));
+      return 2 * std::abs(plane.heightOf(vectorOf(box.middle()) - origin_)) <=
+             glm::dot(vectorOf(box.sides()), glm::abs(plane.outwards));
     };
     mesh_->forEachElementNear(meets, [&](std::size_t element) {
       if (mesh_->elements[element].size() != 4) return;
       std::array<Vertex, 4> corners{};
-      for (std::size_t i = 0; i < 4; ++i) corners[i] = vertexAt(mesh_->elements[element].nodes[i], element, plane.outwards);
+      for (std::size_t i = 0; i < 4; ++i)
+        corners[i] = vertexAt(mesh_->elements[element].nodes[i], element, plane.outwards);
       if (face.meets(corners)) face.add(corners, element);
     });
     return face.take();
@@ -87,8 +89,8 @@ class SkinMaker {
       skin_.corners.push_back(static_cast<std::uint32_t>(isShared ? known : last));
       if (isSmooth[i] && !isShared) known = last;
     }
-    strokes_.offer(skin_, (corners[0].position + corners[1].position + corners[2].position) / 3.0F, flat, element,
-                   mesh_->elements[element].size() == 3);
+    strokes_.offer(skin_, (corners[0].position + corners[1].position + corners[2].position) / 3.0F, flat,
+                   element, mesh_->elements[element].size() == 3);
   }
 
   void addTube(std::size_t element) {
@@ -127,7 +129,8 @@ SolidMesh slicesOfMesh(const Grid& box, const Solid& solid, const std::vector<Pl
   SolidMesh all;
   for (const Plane plane : planes) {
     const SolidMesh one = cutThroughMesh(box, solid, halfSpaceBelow(plane, box));
-    for (const std::uint32_t corner : one.corners) all.corners.push_back(corner + static_cast<std::uint32_t>(all.vertices.size()));
+    for (const std::uint32_t corner : one.corners)
+      all.corners.push_back(corner + static_cast<std::uint32_t>(all.vertices.size()));
     all.vertices.insert(all.vertices.end(), one.vertices.begin(), one.vertices.end());
   }
   return all;

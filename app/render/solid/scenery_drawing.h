@@ -23,6 +23,7 @@ class SceneryDrawing {
 };
 
 /// Writes each label of the scenery at one of its places that is in sight, and clear of the others.
-void drawSceneryLabels(Canvas& canvas, const SolidCamera& camera, const Scenery& scenery, const RenderSettings& settings);
+void drawSceneryLabels(Canvas& canvas, const SolidCamera& camera, const Scenery& scenery,
+                       const RenderSettings& settings);
 
 }  // namespace rotorlab

@@ -11,7 +11,8 @@ namespace rotorlab {
 namespace {
 
 glm::dmat3 rotationOf(const View& view) {
-  const glm::dmat4 tilt = glm::rotate(glm::rotate(glm::dmat4(1), glm::radians(view.roll), {0, 0, 1}), glm::radians(view.pitch - 90), {1, 0, 0});
+  const glm::dmat4 tilt = glm::rotate(glm::rotate(glm::dmat4(1), glm::radians(view.roll), {0, 0, 1}),
+                                      glm::radians(view.pitch - 90), {1, 0, 0});
   return {glm::rotate(tilt, glm::radians(-view.yaw), {0, 0, 1})};
 }
 
@@ -19,7 +20,8 @@ glm::dmat3 rotationOf(const View& view) {
 
 HalfSpace halfSpaceBelow(Plane plane, const Grid& grid) {
   // A plane at the very end must still meet the solid, and one through a layer of nodes must miss them.
-  HalfSpace half{.offset = grid.spacing * std::clamp(plane.layer + 0.01, 0.01, lastNodeOf(grid)[plane.axis] - 0.01)};
+  HalfSpace half{.offset = grid.spacing *
+                           std::clamp(plane.layer + 0.01, 0.01, lastNodeOf(grid)[plane.axis] - 0.01)};
   half.outwards[plane.axis] = 1;
   return half;
 }
@@ -68,7 +70,8 @@ std::vector<Plane> SolidCamera::planes() const {
   for (std::size_t axis = 0; isInside() && axis < 3; ++axis) {
     if (view_.showsSlice[axis]) result.push_back(planeAt(static_cast<int>(axis), view_.sliceAt[axis]));
   }
-  if (!isInside() && view_.cutAxis >= 0 && view_.cutAxis != View::obliqueCut) result.push_back(planeAt(view_.cutAxis, view_.cutAt));
+  if (!isInside() && view_.cutAxis >= 0 && view_.cutAxis != View::obliqueCut)
+    result.push_back(planeAt(view_.cutAxis, view_.cutAt));
   return result;
 }
 
@@ -131,7 +134,8 @@ bool SolidCamera::hasHandleAt(Pixel pixel) const {
 }
 
 glm::dvec3 SolidCamera::rayStart(Pixel pixel) const {
-  const glm::dvec3 seen((pixel - middle_) / pixelsPerUnit_, glm::length(extent()) / 2 + glm::distance(pivot(), extent() / 2.0));
+  const glm::dvec3 seen((pixel - middle_) / pixelsPerUnit_,
+                        glm::length(extent()) / 2 + glm::distance(pivot(), extent() / 2.0));
   return (glm::transpose(rotation_) * seen + pivot()) / grid_.spacing;
 }
 
@@ -158,7 +162,9 @@ std::optional<glm::dvec3> SolidCamera::firstHit(Pixel pixel) const {
   const glm::dvec3 start = rayStart(pixel);
   const glm::dvec3 along = -glm::transpose(rotation_)[2];
   const HalfSpace half = kept();
-  const double toCut = half.cuts() ? half.heightOf(start * grid_.spacing) / std::max(-glm::dot(along, half.outwards), 1e-9) : 0;
+  const double toCut =
+      half.cuts() ? half.heightOf(start * grid_.spacing) / std::max(-glm::dot(along, half.outwards), 1e-9)
+                  : 0;
   for (double travelled = std::max(0.0, toCut / grid_.spacing); travelled < 2 * reach / grid_.spacing;) {
     const glm::dvec3 place = start + along * travelled;
     const glm::ivec3 voxel(glm::floor(place));
@@ -179,21 +185,25 @@ std::vector<Plane> SolidCamera::planesToClick() const {
 
 /// When the walls are seen through, a click on a wire means the wire.
 std::optional<NodeIndex> SolidCamera::nodeOfWireAt(Pixel pixel) const {
-  if (view_.look != View::Look::Through || !solid_->scenery || solid_->scenery->wires.empty()) return std::nullopt;
+  if (view_.look != View::Look::Through || !solid_->scenery || solid_->scenery->wires.empty())
+    return std::nullopt;
   const auto miss = [&](const Scenery::Wire& wire) {
     // Among the many thin ones, a thick one is meant.
-    return isCutAway(wire.to) ? HUGE_VAL : glm::distance(pixelOf(wire.to), pixel) - 2 * wire.width * pixelsPerUnit_;
+    return isCutAway(wire.to) ? HUGE_VAL
+                              : glm::distance(pixelOf(wire.to), pixel) - 2 * wire.width * pixelsPerUnit_;
   };
   const Scenery::Wire wire = std::ranges::min(solid_->scenery->wires, {}, miss);
   if (miss(wire) > 3 * scale_) return std::nullopt;
   const glm::dvec3 place = fromOrigin(wire.to) / grid_.spacing;
   const double reach = 2 + 2 / grid_.spacing;
   std::optional<NodeIndex> nearest;
-  forEachBetween(grid_, glm::ivec3(place - reach), glm::ivec3(place + reach), [&](glm::ivec3 node, std::size_t index) {
-    if ((*solid_->valueIndices)[index] >= 0 &&
-        (!nearest || glm::distance(glm::dvec3(node), place) < glm::distance(glm::dvec3(vectorOf(*nearest)), place)))
-      nearest = nodeOf(node);
-  });
+  forEachBetween(
+      grid_, glm::ivec3(place - reach), glm::ivec3(place + reach), [&](glm::ivec3 node, std::size_t index) {
+        if ((*solid_->valueIndices)[index] >= 0 &&
+            (!nearest ||
+             glm::distance(glm::dvec3(node), place) < glm::distance(glm::dvec3(vectorOf(*nearest)), place)))
+          nearest = nodeOf(node);
+      });
   return nearest;
 }
 
@@ -240,7 +250,8 @@ View SolidCamera::dragged(Gesture gesture, Pixel from, Pixel to) const {
   if (gesture == Gesture::Pan) return pannedBy(shift, view_.zoom);
   View view = view_;
   if (gesture == Gesture::Turn) {
-    const Pixel upright(glm::rotate(glm::dmat4(1), glm::radians(-view.roll), {0, 0, 1}) * glm::dvec4(shift, 0, 0));
+    const Pixel upright(glm::rotate(glm::dmat4(1), glm::radians(-view.roll), {0, 0, 1}) *
+                        glm::dvec4(shift, 0, 0));
     view.yaw = std::remainder(view.yaw - upright.x * degreesAPixel / scale_, 360);
     view.pitch = std::clamp(view.pitch - upright.y * degreesAPixel / scale_, -90.0, 90.0);
     return view;

@@ -98,7 +98,9 @@ class SolidLayer final : public Layer {
     segments_.upload(frame.interior.segments);
     levels_ = frame.levels;
     levelEnds_ = frame.isosurfaces.ends;
-    stage_ = {settings, frame.info, camera.projection(), camera.rotation(), camera.frame().size(), camera.kept(), frame.solid->radius};
+    stage_ = {
+        settings,      frame.info,         camera.projection(), camera.rotation(), camera.frame().size(),
+        camera.kept(), frame.solid->radius};
     if (settings.view.showsScale) drawAxes(marks, camera, settings.scale);
     if (settings.view.showsMarks && settings.showsHandles) drawPlanes(marks, camera, settings);
     if (settings.view.showsLabels && frame.solid->scenery && !isInside) {
@@ -129,7 +131,8 @@ class SolidLayer final : public Layer {
     }
     kept_ = kept;
     SolidMesh face;
-    if (kept.cuts()) face = solid->mesh ? cutThroughMesh(grid_, *solid, kept) : skin_->faceOfCut(*solid, kept);
+    if (kept.cuts())
+      face = solid->mesh ? cutThroughMesh(grid_, *solid, kept) : skin_->faceOfCut(*solid, kept);
     cutFace_.upload(face);
     fibresOfCut_.upload(std::make_shared<HostField>(std::move(face.fibres)));
   }

@@ -42,14 +42,16 @@ bool isFilled(const Grid& grid, const Solid& solid, glm::ivec3 voxel) {
 std::vector<Face> facesOf(const Grid& grid, const Solid& solid, const std::array<bool, 6>& flatSides) {
   std::vector<Face> faces;
   forEachBetween(grid, glm::ivec3(0), lastNodeOf(grid) - 1, [&](glm::ivec3 voxel, std::size_t index) {
-    for (int direction = 0; direction < 6 && solid.materials[index] != Solid::Material::Outside; ++direction) {
+    for (int direction = 0; direction < 6 && solid.materials[index] != Solid::Material::Outside;
+         ++direction) {
       const int axis = direction / 2;
       glm::ivec3 next = voxel;
       next[axis] += direction % 2 * 2 - 1;
       if (isFilled(grid, solid, next)) continue;
       faces.push_back(faceOf(grid, solid, voxel, axis, direction % 2 * 2 - 1));
       faces.back().side = static_cast<std::size_t>(direction);
-      faces.back().isFlat = flatSides[faces.back().side] && (next[axis] < 0 || next[axis] == lastNodeOf(grid)[axis]);
+      faces.back().isFlat =
+          flatSides[faces.back().side] && (next[axis] < 0 || next[axis] == lastNodeOf(grid)[axis]);
     }
   });
   return faces;
@@ -60,13 +62,14 @@ glm::vec2 materialAtNode(const Grid& grid, const Solid& solid, glm::ivec3 node) 
   glm::vec3 sum(0);
   for (int corner = 0; corner < 8; ++corner) {
     const glm::ivec3 voxel = node - cubeCorner(corner);
-    if (isFilled(grid, solid, voxel)) sum += glm::vec3(sharesOf(solid.materials[grid.nodeAt(nodeOf(voxel))]), 1);
+    if (isFilled(grid, solid, voxel))
+      sum += glm::vec3(sharesOf(solid.materials[grid.nodeAt(nodeOf(voxel))]), 1);
   }
   return glm::vec2(sum) / sum.z;
 }
 
-/// Gives a voxel's corners their materials. Returns true for a speck, such as one voxel of fibrosis, which the
-/// outline would miss and which is therefore drawn whole.
+/// Gives a voxel's corners their materials. Returns true for a speck, such as one voxel of fibrosis, which
+/// the outline would miss and which is therefore drawn whole.
 bool takeMaterials(std::span<SolidMesh::Vertex> vertices, std::span<const glm::ivec3> nodes, const Grid& grid,
                    const Solid& solid, std::size_t voxel) {
   const glm::vec2 own = sharesOf(solid.materials[voxel]);
@@ -171,8 +174,8 @@ glm::vec3 SolidSkin::positionOf(glm::ivec3 corner, std::size_t node) const {
   return static_cast<float>(grid_.spacing) * (isRounded ? positions_[node] : glm::vec3(corner));
 }
 
-/// The nodes of a staircase lie at different depths under the smooth surface, so a wave that comes up from below
-/// would show the steps. Those that stand out therefore take some of the value of the node beneath.
+/// The nodes of a staircase lie at different depths under the smooth surface, so a wave that comes up from
+/// below would show the steps. Those that stand out therefore take some of the value of the node beneath.
 void SolidSkin::readAtEvenDepth(SolidMesh::Vertex& vertex, glm::ivec3 corner, const Solid& solid) const {
   constexpr float depth = 0.4F;
   const glm::vec3 slope = glm::abs(vertex.normal);
@@ -180,7 +183,8 @@ void SolidSkin::readAtEvenDepth(SolidMesh::Vertex& vertex, glm::ivec3 corner, co
   glm::ivec3 beneath = corner;
   beneath[axis] -= vertex.normal[axis] > 0 ? 1 : -1;
   if (!grid_.contains(nodeOf(beneath)) || (*solid.valueIndices)[grid_.nodeAt(nodeOf(beneath))] < 0) return;
-  const float height = glm::dot(glm::vec3(corner) - positions_[static_cast<std::size_t>(vertex.valueIndex)], vertex.normal);
+  const float height =
+      glm::dot(glm::vec3(corner) - positions_[static_cast<std::size_t>(vertex.valueIndex)], vertex.normal);
   vertex.otherIndex = (*solid.valueIndices)[grid_.nodeAt(nodeOf(beneath))];
   vertex.share = std::clamp((height + depth) / slope[axis], 0.0F, 1.0F);
 }
@@ -218,8 +222,8 @@ SolidMesh SolidSkin::meshOf(const Solid& solid) const {
     std::array<std::uint32_t, 4> corners{};
     for (std::size_t i = 0; i < 4; ++i) {
       const std::size_t node = face.nodes[i];
-      const auto [entry, isNew] = known.try_emplace((node * 8 + look) * 4 + speck,
-                                                    static_cast<std::uint32_t>(mesh.vertices.size()));
+      const auto [entry, isNew] =
+          known.try_emplace((node * 8 + look) * 4 + speck, static_cast<std::uint32_t>(mesh.vertices.size()));
       corners[i] = entry->second;
       if (!isNew) continue;
       const bool isRounded = !face.isFlat && normals_[node] != glm::vec3(0);

@@ -9,7 +9,8 @@
 
 namespace rotorlab {
 
-ChartPanel::ChartPanel(RunController& controller) : controller_(&controller), switches_(new QWidget), board_(new ChartBoard) {
+ChartPanel::ChartPanel(RunController& controller)
+    : controller_(&controller), switches_(new QWidget), board_(new ChartBoard) {
   auto* row = new QHBoxLayout(switches_);
   row->setContentsMargins(4, 3, 4, 3);
   row->setSpacing(3);

@@ -63,11 +63,14 @@ void ParameterPanel::rebuild(const Parameters& parameters) {
   const int scrolled = verticalScrollBar()->value();
   editors_.clear();
   if (QWidget* old = takeWidget()) old->deleteLater();
+  const std::string& firstGroup = controller_->current()->experiment.description().presentation.firstGroup;
   auto* content = new QWidget;
   auto* column = new QVBoxLayout(content);
   column->setContentsMargins(10, 0, 8, 8);
   column->setSpacing(3);
-  for (const std::string& group : parameters.groups()) addGroup(*column, group, parameters);
+  std::vector<std::string> groups = parameters.groups();
+  std::ranges::stable_partition(groups, [&](const std::string& group) { return group == firstGroup; });
+  for (const std::string& group : groups) addGroup(*column, group, parameters);
   column->addStretch();
   setWidget(content);
   verticalScrollBar()->setValue(scrolled);

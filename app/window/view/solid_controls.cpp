@@ -54,19 +54,26 @@ void SolidControls::addNamedViews() {
   auto* labels = add(new QCheckBox("Labels"), "labels", "Name the parts that are in sight.");
   auto* menu = new QMenu(views);
   views->setMenu(menu);
-  connect(labels, &QCheckBox::clicked, this, [this](bool on) { controller_->changeView([on](View& view) { view.showsLabels = on; }); });
+  connect(labels, &QCheckBox::clicked, this,
+          [this](bool on) { controller_->changeView([on](View& view) { view.showsLabels = on; }); });
   connect(controller_, &RunController::opened, this, [this, menu](const RunSetup& setup) {
     menu->clear();
     for (const NamedView& named : namedViewsOf(setup.experiment.description())) {
-      menu->addAction(qt(named.label), this, [this, settings = named.view] {
-        controller_->changeView([&](View& view) { view = changedView(view, settings, controller_->current()->experiment.description()); });
-      })->setObjectName(qt("view-" + named.name));
+      menu->addAction(qt(named.label), this,
+                      [this, settings = named.view] {
+                        controller_->changeView([&](View& view) {
+                          view =
+                              changedView(view, settings, controller_->current()->experiment.description());
+                        });
+                      })
+          ->setObjectName(qt("view-" + named.name));
     }
   });
   connect(controller_, &RunController::frameReady, this, [labels](const Frame& frame) {
     labels->setVisible(frame.solid && frame.solid->scenery && !frame.solid->scenery->labels.empty());
   });
-  connect(controller_, &RunController::viewChanged, this, [labels](const View& view) { labels->setChecked(view.showsLabels); });
+  connect(controller_, &RunController::viewChanged, this,
+          [labels](const View& view) { labels->setChecked(view.showsLabels); });
 }
 
 void SolidControls::addLooks() {
@@ -113,13 +120,14 @@ void SolidControls::addCut() {
   cut->addItems({"No cut", "Cut across x", "Cut across y", "Cut across z", "Oblique cut"});
   cutAt->setRange(0, static_cast<int>(cutPositions));
   cutAt->setFixedWidth(100);
-  connect(cut, &QComboBox::activated, this,
-          [this](int index) { controller_->changeView([index](View& view) {
-    view.cutAxis = index - 1;
-    if (view.cutAxis != View::obliqueCut) return;
-    view.cutYaw = view.yaw;
-    view.cutPitch = view.pitch;
-  }); });
+  connect(cut, &QComboBox::activated, this, [this](int index) {
+    controller_->changeView([index](View& view) {
+      view.cutAxis = index - 1;
+      if (view.cutAxis != View::obliqueCut) return;
+      view.cutYaw = view.yaw;
+      view.cutPitch = view.pitch;
+    });
+  });
   connect(cutAt, &QSlider::valueChanged, this, [this](int position) {
     controller_->changeView([position](View& view) { view.cutAt = position / cutPositions; });
   });

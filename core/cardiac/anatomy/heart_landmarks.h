@@ -9,15 +9,15 @@ namespace rotorlab {
 
 /// How two ventricles lie. The three directions are of unit length, and at right angles.
 struct VentricleFrame {
-  Point base;     ///< The middle of the left ventricle's base.
-  Point septal;   ///< From the left ventricle to the right.
+  Point base;    ///< The middle of the left ventricle's base.
+  Point septal;  ///< From the left ventricle to the right.
   Point anterior;
-  Point basal;    ///< From the apex to the base.
+  Point basal;  ///< From the apex to the base.
   double length = 0;
 
   /// The ventricles of the built-in heart, in the body's frame: x to the left, y to the back and z to the
-  /// head. The angles are those of the mean ventricles of Schuler and Loewe (doi:10.5281/zenodo.4419783), laid
-  /// on the heart of the Visible Human Male.
+  /// head. The angles are those of the mean ventricles of Schuler and Loewe (doi:10.5281/zenodo.4419783),
+  /// laid on the heart of the Visible Human Male.
   static VentricleFrame inBody();
 
   /// A direction, or an offset from `base`, from its parts along the three, and back.
@@ -29,7 +29,8 @@ struct VentricleFrame {
 
 /// The end of a message about something that a domain without a VentricleFrame cannot have.
 inline constexpr const char* needsVentricles =
-    "needs both ventricles with their coordinates. Choose tissue.shape = heart, or for a mesh set tissue.fibre_rule = ventricles.";
+    "needs both ventricles with their coordinates. Choose tissue.shape = heart, or for a mesh set "
+    "tissue.fibre_rule = ventricles.";
 
 /// Where the conduction system lies in the atria.
 struct AtrialLandmarks {

@@ -85,8 +85,8 @@ std::vector<SurfaceNode> sampleSurface(const Domain& domain, double gap) {
     domain.forEachElementAt(static_cast<std::size_t>(node), [&](std::size_t own, int /*corner*/) {
       if (domain.labels[own] != label::outside) pastMiddle += depth[own] - 0.45;
     });
-    samples.push_back({node, place, domain.outwardsAt(place, reach), static_cast<int>(std::lround(side[site])),
-                       height[site], pastMiddle < 0});
+    samples.push_back({node, place, domain.outwardsAt(place, reach),
+                       static_cast<int>(std::lround(side[site])), height[site], pastMiddle < 0});
   }
   return samples;
 }
@@ -100,7 +100,8 @@ std::vector<NamedView> viewsOfHeart(const Domain& domain, const VentricleFrame& 
     // The vessels may leave the picture.
     const glm::dvec3 shift = place - vectorOf(domain.bounds().middle()) - vectorOf(domain.scenery.shift);
     const glm::dvec3 own = vectorOf(frame.fromDomain(pointOf(shift))) / (2 * domain.radius);
-    view["centre_x"] = {0.5 + std::round(1000 * glm::dot(own, glm::cross(vectorOf(up), vectorOf(side)))) / 1000};
+    view["centre_x"] = {0.5 +
+                        std::round(1000 * glm::dot(own, glm::cross(vectorOf(up), vectorOf(side)))) / 1000};
     view["centre_y"] = {0.5 + std::round(1000 * glm::dot(own, vectorOf(up))) / 1000};
     view["zoom"] = {1.2};
     return view;

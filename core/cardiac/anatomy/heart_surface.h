@@ -19,8 +19,8 @@ struct SurfaceNode {
   bool isEndocardial = false;
 };
 
-/// Nodes at least `gap` mm apart, spread evenly over the surface, and the same every time. Scar is part of the
-/// wall here, since the conduction system outlives an infarct. The domain must have the fields.
+/// Nodes at least `gap` mm apart, spread evenly over the surface, and the same every time. Scar is part of
+/// the wall here, since the conduction system outlives an infarct. The domain must have the fields.
 std::vector<SurfaceNode> sampleSurface(const Domain& domain, double gap);
 
 /// Views for ventricles: from the front and the back, and the usual planes of echocardiography. `box` is the

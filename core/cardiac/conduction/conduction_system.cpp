@@ -36,24 +36,38 @@ auto junctionTable() {
 
 void ConductionSystem::declare(ParameterReader& reader, bool hasAtria) {
   reader.declare(withSlider({"conduction.rate", "Sinus rate", "1/min", 70.0, 0, 250,
-                             "How often the sinus node fires. At 0 it is silent."}, 30, 180));
+                             "How often the sinus node fires. At 0 it is silent."},
+                            30, 180));
   reader.declare(withSlider({"conduction.av_delay", "AV delay", "ms", 60.0, 10, 500,
-                             "The time through a rested AV node. It grows as the rate rises."}, 40, 250));
+                             "The time through a rested AV node. It grows as the rate rises."},
+                            40, 250));
   reader.declare(withSlider({"conduction.av_refractory", "AV refractory time", "ms", 220.0, 50, 2000,
-                             "For so long after an impulse has left it, the AV node blocks the next."}, 150, 900));
+                             "For so long after an impulse has left it, the AV node blocks the next."},
+                            150, 900));
   reader.declare(withSlider({"conduction.escape_rate", "Escape rate", "1/min", 35.0, 0, 150,
-                             "How often the bundle of His fires by itself if nothing reaches it."}, 0, 60));
+                             "How often the bundle of His fires by itself if nothing reaches it."},
+                            0, 60));
   reader.declare(withSlider({"conduction.purkinje_speed", "Purkinje speed", "m/s", 1.6, 0.1, 10,
-                             "Along the network's fibres, beyond the bundle branches."}, 0.5, 4));
-  for (const auto& [key, label] : {std::pair{"conduction.av_node", "AV node"}, {"conduction.left_bundle", "Left bundle"},
+                             "Along the network's fibres, beyond the bundle branches."},
+                            0.5, 4));
+  for (const auto& [key, label] : {std::pair{"conduction.av_node", "AV node"},
+                                   {"conduction.left_bundle", "Left bundle"},
                                    {"conduction.right_bundle", "Right bundle"}}) {
-    reader.declare({.key = key, .label = label, .initial = "conducts", .help = "A block holds in both directions.",
-                    .live = true, .choices = {"conducts", "blocked"}});
+    reader.declare({.key = key,
+                    .label = label,
+                    .initial = "conducts",
+                    .help = "A block holds in both directions.",
+                    .live = true,
+                    .choices = {"conducts", "blocked"}});
   }
   if (!hasAtria) return;
-  reader.declare({.key = "conduction.accessory", .label = "Accessory pathway", .initial = "none",
-                  .help = "A strand from an atrium to the free wall of its ventricle, which bypasses the AV node.",
-                  .live = true, .choices = {"none", "left", "right"}});
+  reader.declare(
+      {.key = "conduction.accessory",
+       .label = "Accessory pathway",
+       .initial = "none",
+       .help = "A strand from an atrium to the free wall of its ventricle, which bypasses the AV node.",
+       .live = true,
+       .choices = {"none", "left", "right"}});
 }
 
 ConductionSystem::ConductionSystem(std::shared_ptr<const ConductionNetwork> network)
@@ -65,7 +79,9 @@ ConductionSystem::ConductionSystem(std::shared_ptr<const ConductionNetwork> netw
 }
 
 void ConductionSystem::update(const Parameters& parameters) {
-  const auto cycleOf = [&](const char* key) { return parameters.number(key) > 0 ? 60'000 / parameters.number(key) : HUGE_VAL; };
+  const auto cycleOf = [&](const char* key) {
+    return parameters.number(key) > 0 ? 60'000 / parameters.number(key) : HUGE_VAL;
+  };
   sinusCycle_ = cycleOf("conduction.rate");
   escapeCycle_ = cycleOf("conduction.escape_rate");
   avDelay_ = parameters.number("conduction.av_delay");
@@ -128,7 +144,8 @@ ConductionSystem::Impulse ConductionSystem::nextImpulse(double from) const {
   // Any impulse that reaches a pacemaker resets it.
   const auto dueAt = [&](std::size_t station, double cycle, double first) {
     const StationState& state = stations_[station];
-    const double due = state.fired < started_ && std::isfinite(cycle) ? started_ + first : state.fired + cycle;
+    const double due =
+        state.fired < started_ && std::isfinite(cycle) ? started_ + first : state.fired + cycle;
     return Impulse{std::max({due, state.recovered, from}), station, byItself};
   };
   const Impulse own = std::min(dueAt(network_->sinusNode, sinusCycle_, firstBeat),
@@ -166,9 +183,10 @@ void ConductionSystem::fire(const Impulse& impulse) {
     const auto way = static_cast<std::int32_t>(index);
     if (way == impulse.way || !conducts(index)) continue;
     const ConductionNetwork::Fibre& fibre = network_->fibres[index];
-    const std::optional<double> transit = fibre.tract == Pathway::AvNode
-                                              ? crossAvNode(impulse.time)
-                                              : fibre.transit / (fibre.tract == Pathway::Purkinje ? purkinjeSpeed_ : 1);
+    const std::optional<double> transit =
+        fibre.tract == Pathway::AvNode
+            ? crossAvNode(impulse.time)
+            : fibre.transit / (fibre.tract == Pathway::Purkinje ? purkinjeSpeed_ : 1);
     if (transit) send({impulse.time + *transit, fibre.ends[fibre.ends[0] == impulse.station ? 1 : 0], way});
   }
 }
@@ -189,7 +207,8 @@ std::vector<std::int32_t> ConductionSystem::advance(double from, double until) {
       if (state.potential < recoveredBelow) state.stimulatesUntil = from + pulseDuration;
       state.due = HUGE_VAL;
     }
-    if (middle < state.stimulatesUntil) std::ranges::copy(network_->junctions[i].nodes, std::back_inserter(nodes));
+    if (middle < state.stimulatesUntil)
+      std::ranges::copy(network_->junctions[i].nodes, std::back_inserter(nodes));
   }
   // Two work-items must not stimulate one node.
   std::ranges::sort(nodes);
@@ -200,7 +219,8 @@ std::vector<std::int32_t> ConductionSystem::advance(double from, double until) {
 std::vector<float> ConductionSystem::glowAt(double time) const {
   const auto glowOf = [&](std::size_t station) {
     const StationState& state = stations_[station];
-    return static_cast<float>(std::clamp((state.recovered - time) / (state.recovered - state.fired + 1e-9), 0.0, 1.0));
+    return static_cast<float>(
+        std::clamp((state.recovered - time) / (state.recovered - state.fired + 1e-9), 0.0, 1.0));
   };
   std::vector<float> glow;
   for (std::size_t index = 0; index < network_->fibres.size(); ++index) {
@@ -226,7 +246,8 @@ void ConductionSystem::save(Snapshot& snapshot) const {
   stationTable().put(snapshot, stations_);
   junctionTable().put(snapshot, junctions_);
   snapshot.put("conduction/is_cut", isCut_);
-  snapshot.put("conduction/nodes", std::vector{started_, avLeft_, avFailures_}, {.columns = {"started_ms", "av_left_ms", "av_failures"}});
+  snapshot.put("conduction/nodes", std::vector{started_, avLeft_, avFailures_},
+               {.columns = {"started_ms", "av_left_ms", "av_failures"}});
 }
 
 void ConductionSystem::restore(const Snapshot& snapshot) {
@@ -234,9 +255,11 @@ void ConductionSystem::restore(const Snapshot& snapshot) {
   std::vector stations = stationTable().get<StationState>(snapshot);
   std::vector junctions = junctionTable().get<JunctionState>(snapshot);
   std::vector isCut = snapshot.get<std::uint8_t>("conduction/is_cut");
-  const auto isSound = [&](const Impulse& impulse) { return impulse.station < stations_.size() && impulse.way != byItself; };
-  if (stations.size() != stations_.size() || junctions.size() != junctions_.size() || isCut.size() != isCut_.size() ||
-      !std::ranges::all_of(impulses, isSound))
+  const auto isSound = [&](const Impulse& impulse) {
+    return impulse.station < stations_.size() && impulse.way != byItself;
+  };
+  if (stations.size() != stations_.size() || junctions.size() != junctions_.size() ||
+      isCut.size() != isCut_.size() || !std::ranges::all_of(impulses, isSound))
     throw InputError("The checkpoint's conduction system does not fit this heart.");
   impulses_ = std::move(impulses);
   stations_ = std::move(stations);

@@ -23,8 +23,10 @@ struct Root {
 };
 
 // These were fitted, so that the ECG of a normal beat is normal.
-constexpr std::array<Root, 3> leftRoots = {{{0.5, 20, true, 1}, {0.48, -97, false, 22}, {0.69, 96, false, 6}}};
-constexpr std::array<Root, 3> rightRoots = {{{0.68, 5, true, 9}, {0.28, 35, false, 22}, {0.83, -8, false, 12}}};
+constexpr std::array<Root, 3> leftRoots = {
+    {{0.5, 20, true, 1}, {0.48, -97, false, 22}, {0.69, 96, false, 6}}};
+constexpr std::array<Root, 3> rightRoots = {
+    {{0.68, 5, true, 9}, {0.28, 35, false, 22}, {0.83, -8, false, 12}}};
 
 constexpr double sampleGap = 2.5;
 constexpr double atrialSpeed = 1.7;
@@ -45,14 +47,17 @@ class NetworkBuilder {
     const std::array walls = {endocardiumOf(1, origin), endocardiumOf(2, origin)};
     const Root top{0.88, -8, true};
     const std::array starts = {nearestTo(walls[0], top), nearestTo(walls[1], top)};
-    const glm::dvec3 crest = vectorOf(frame_.basal) * 5.0 + (vectorOf(walls[0].samples()[starts[0]].place) +
-                                                             vectorOf(walls[1].samples()[starts[1]].place)) / 2.0;
-    const glm::dvec3 avNode = domain_->atria ? vectorOf(domain_->atria->avNode) : crest + 10.0 * vectorOf(frame_.basal);
+    const glm::dvec3 crest =
+        vectorOf(frame_.basal) * 5.0 +
+        (vectorOf(walls[0].samples()[starts[0]].place) + vectorOf(walls[1].samples()[starts[1]].place)) / 2.0;
+    const glm::dvec3 avNode =
+        domain_->atria ? vectorOf(domain_->atria->avNode) : crest + 10.0 * vectorOf(frame_.basal);
     // The entry recovers quickly, so that the AV node itself decides which waves get through.
     network_.avEntry = network_.addStation(pointOf(avNode + 4.0 * vectorOf(frame_.basal)), 60);
     network_.avExit = network_.addStation(pointOf(avNode), 200);
     network_.fibres.push_back({{network_.avEntry, network_.avExit}, Tract::AvNode});
-    const std::size_t fork = addPath(network_.avExit, {pointOf((avNode + crest) / 2.0), pointOf(crest)}, Tract::His, 18);
+    const std::size_t fork =
+        addPath(network_.avExit, {pointOf((avNode + crest) / 2.0), pointOf(crest)}, Tract::His, 18);
     addVentricle(walls[0], fork, starts[0], Tract::LeftBundle, leftRoots);
     addVentricle(walls[1], fork, starts[1], Tract::RightBundle, rightRoots);
     if (domain_->atria) {
@@ -71,8 +76,9 @@ class NetworkBuilder {
       return sample.ventricle == ventricle && sample.isEndocardial && sample.apicobasal < 0.94;
     });
     if (own.size() < 30)
-      throw InputError(origin, "the conduction system finds too little endocardium to grow on. It needs human-sized "
-                               "ventricles whose field 'transmural' is 0 inside and 1 outside.");
+      throw InputError(origin,
+                       "the conduction system finds too little endocardium to grow on. It needs human-sized "
+                       "ventricles whose field 'transmural' is 0 inside and 1 outside.");
     return {std::move(own), std::max(sampleGap, 1.5 * domain_->grid.spacing)};
   }
 
@@ -81,11 +87,13 @@ class NetworkBuilder {
       const Point own = frame_.fromDomain(pointOf(vectorOf(sample.place) - vectorOf(frame_.base)));
       const Point outwards = frame_.fromDomain(sample.outwards);
       // On the right, the septum and the free wall lie at the same angles, and face opposite ways.
-      const bool isOnOtherWall = sample.ventricle == 2 && (own.x * outwards.x + own.y * outwards.y > 0) != root.isSeptal;
+      const bool isOnOtherWall =
+          sample.ventricle == 2 && (own.x * outwards.x + own.y * outwards.y > 0) != root.isSeptal;
       const double turn = std::remainder(glm::degrees(std::atan2(own.y, own.x)) - root.rotation, 360);
       return std::hypot(sample.apicobasal - root.apicobasal, turn / 180) + (isOnOtherWall ? 1 : 0);
     };
-    return static_cast<std::size_t>(std::ranges::min_element(wall.samples(), {}, misfit) - wall.samples().begin());
+    return static_cast<std::size_t>(std::ranges::min_element(wall.samples(), {}, misfit) -
+                                    wall.samples().begin());
   }
 
   /// A little above the surface, so that it shows.
@@ -146,7 +154,8 @@ class NetworkBuilder {
     const Endocardium::Paths onwards = wall.pathsFrom({trunk.back()}, 1);
     std::map<std::size_t, std::size_t> stationOf;
     for (std::size_t i = 0; i < roots.size(); ++i)
-      stationOf[ends[i]] = addPath(split, placesOf(onwards.to(ends[i])), bundle, fascicleTime + roots[i].delay);
+      stationOf[ends[i]] =
+          addPath(split, placesOf(onwards.to(ends[i])), bundle, fascicleTime + roots[i].delay);
 
     const PurkinjeTree tree = growPurkinjeTree(wall, ends);
     const auto stationAt = [&](std::size_t sample) {
@@ -155,10 +164,13 @@ class NetworkBuilder {
       return stationOf[sample];
     };
     for (const auto [from, to] : tree.fibres) {
-      network_.fibres.push_back({{stationAt(from), stationAt(to)}, Tract::Purkinje,
-                                 glm::distance(vectorOf(wall.samples()[from].place), vectorOf(wall.samples()[to].place))});
+      network_.fibres.push_back(
+          {{stationAt(from), stationAt(to)},
+           Tract::Purkinje,
+           glm::distance(vectorOf(wall.samples()[from].place), vectorOf(wall.samples()[to].place))});
     }
-    for (const std::size_t sample : tree.junctions) addJunction(stationAt(sample), wall.samples()[sample].place, 2, false);
+    for (const std::size_t sample : tree.junctions)
+      addJunction(stationAt(sample), wall.samples()[sample].place, 2, false);
   }
 
   void addAtria(const AtrialLandmarks& atria) {
@@ -172,7 +184,8 @@ class NetworkBuilder {
         const double length = glm::distance(vectorOf(bundle[step - 1]), vectorOf(bundle[step]));
         last = addPath(last, {bundle[step]}, Tract::Atrial, length / atrialSpeed);
         network_.stations[last].refractory = atrialRefractory;
-        if ((bundle.size() - 1 - step) % stepsBetweenJunctions == 0) addJunction(last, bundle[step], 3.5, true);
+        if ((bundle.size() - 1 - step) % stepsBetweenJunctions == 0)
+          addJunction(last, bundle[step], 3.5, true);
       }
     }
     for (const auto& [ends, tract] : {std::pair{atria.accessoryPathways[0], Tract::LeftAccessory},
@@ -194,7 +207,8 @@ class NetworkBuilder {
 
 }  // namespace
 
-ConductionNetwork growConductionNetwork(Domain& domain, const VentricleFrame& frame, const std::string& origin) {
+ConductionNetwork growConductionNetwork(Domain& domain, const VentricleFrame& frame,
+                                        const std::string& origin) {
   NetworkBuilder builder(domain, frame);
   ConductionNetwork network = builder.build(origin);
   addWires(domain.scenery, network);

@@ -7,7 +7,14 @@ namespace rotorlab {
 /// The heart's conduction system, as points that fire and the fibres between them.
 struct ConductionNetwork {
   enum class Tract : std::uint8_t {
-    Atrial, AvNode, His, LeftBundle, RightBundle, Purkinje, LeftAccessory, RightAccessory,
+    Atrial,
+    AvNode,
+    His,
+    LeftBundle,
+    RightBundle,
+    Purkinje,
+    LeftAccessory,
+    RightAccessory,
     Unseen  ///< From the sinus node to the AV node, in a heart without atria.
   };
 
@@ -43,9 +50,10 @@ struct ConductionNetwork {
   }
 };
 
-/// Lays the conduction system on a domain that has ventricles, and adds its wires and the names of the heart's
-/// parts to the domain's scenery. There is a wire for each fibre, and then one for the sinus node. Throws
-/// InputError, naming `origin`, if a ventricle has no endocardium.
-ConductionNetwork growConductionNetwork(Domain& domain, const VentricleFrame& frame, const std::string& origin);
+/// Lays the conduction system on a domain that has ventricles, and adds its wires and the names of the
+/// heart's parts to the domain's scenery. There is a wire for each fibre, and then one for the sinus node.
+/// Throws InputError, naming `origin`, if a ventricle has no endocardium.
+ConductionNetwork growConductionNetwork(Domain& domain, const VentricleFrame& frame,
+                                        const std::string& origin);
 
 }  // namespace rotorlab

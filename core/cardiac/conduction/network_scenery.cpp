@@ -19,23 +19,27 @@ void addWires(Scenery& scenery, const ConductionNetwork& network) {
     return pointOf((vectorOf(own) + glm::dvec3(sums[station]) / 2.0) / 2.0);
   };
   for (const ConductionNetwork::Fibre& fibre : network.fibres)
-    scenery.wires.push_back({drawnPlace(fibre.ends[0]), drawnPlace(fibre.ends[1]), widths.at(static_cast<std::size_t>(fibre.tract))});
+    scenery.wires.push_back({drawnPlace(fibre.ends[0]), drawnPlace(fibre.ends[1]),
+                             widths.at(static_cast<std::size_t>(fibre.tract))});
   const Point sinus = network.stations[network.sinusNode].place;
   scenery.wires.push_back({{sinus.x, sinus.y, sinus.z - 2}, {sinus.x, sinus.y, sinus.z + 2}, 5});
 }
 
 void addChamberLabels(Domain& domain, const std::vector<SurfaceNode>& surface) {
-  std::array<Scenery::Label, 4> labels = {{{"Left ventricle"}, {"Right ventricle"}, {"Left atrium"}, {"Right atrium"}}};
+  std::array<Scenery::Label, 4> labels = {
+      {{"Left ventricle"}, {"Right ventricle"}, {"Left atrium"}, {"Right atrium"}}};
   SpreadPoints spread(13);
   for (const SurfaceNode& sample : surface) {
     if (!spread.tryToAdd(sample.place)) continue;
     long chamber = sample.ventricle;
     if (domain.atria && chamber == 0) {
       domain.forEachElementAt(static_cast<std::size_t>(sample.node), [&](std::size_t site, int /*corner*/) {
-        if (const long atrium = std::lround(domain.fields.at("atrium")[site]); atrium > 0) chamber = 2 + atrium;
+        if (const long atrium = std::lround(domain.fields.at("atrium")[site]); atrium > 0)
+          chamber = 2 + atrium;
       });
     }
-    if (chamber >= 1 && chamber <= 4) labels.at(static_cast<std::size_t>(chamber - 1)).places.push_back(sample.place);
+    if (chamber >= 1 && chamber <= 4)
+      labels.at(static_cast<std::size_t>(chamber - 1)).places.push_back(sample.place);
   }
   // They come first, and so get the best places.
   domain.scenery.labels.insert(domain.scenery.labels.begin(), labels.begin(), labels.end());
@@ -46,10 +50,13 @@ void addTractLabels(Domain& domain, const ConductionNetwork& network) {
   if (domain.atria) {
     const std::vector<Point>& bachmann = domain.atria->bundles.at(0);
     domain.scenery.labels.push_back({"Sinus node", {domain.atria->sinusNode}});
-    domain.scenery.labels.push_back({"Bachmann's bundle", {bachmann.begin() + std::ssize(bachmann) / 2, bachmann.end()}});
+    domain.scenery.labels.push_back(
+        {"Bachmann's bundle", {bachmann.begin() + std::ssize(bachmann) / 2, bachmann.end()}});
   }
-  for (const auto& [tract, name] : {std::pair{Kind::AvNode, "AV node"}, {Kind::His, "Bundle of His"},
-                                    {Kind::LeftBundle, "Left bundle"}, {Kind::RightBundle, "Right bundle"},
+  for (const auto& [tract, name] : {std::pair{Kind::AvNode, "AV node"},
+                                    {Kind::His, "Bundle of His"},
+                                    {Kind::LeftBundle, "Left bundle"},
+                                    {Kind::RightBundle, "Right bundle"},
                                     {Kind::Purkinje, "Purkinje fibres"}}) {
     Scenery::Label& label = domain.scenery.labels.emplace_back(Scenery::Label{name});
     SpreadPoints spread(tract == Kind::Purkinje ? 15 : 5);

@@ -25,8 +25,8 @@ Surface skinOfFile(const std::filesystem::path& file, double millimetres, const 
   return skin;
 }
 
-/// The left leg's electrode lies in front and to the side, so the way from it to the shoulders is only roughly
-/// upwards. A file's own axis is taken if one is near.
+/// The left leg's electrode lies in front and to the side, so the way from it to the shoulders is only
+/// roughly upwards. A file's own axis is taken if one is near.
 void findAxesOfElectrodes(Body& body) {
   const auto snapped = [](glm::dvec3 direction) {
     const glm::dvec3 axis = glm::sign(direction) * glm::step(0.9, glm::abs(direction));
@@ -43,13 +43,15 @@ void findAxesOfElectrodes(Body& body) {
 void placeOwnTorso(Body& body, ParameterReader& reader, Scenario& scenario, const Domain& domain,
                    const ShapeReaders& readers) {
   if (!domain.isInFileFrame)
-    throw InputError(reader.originOf("ecg.torso"), "a torso from a file needs a heart whose places are in its frame: "
+    throw InputError(reader.originOf("ecg.torso"),
+                     "a torso from a file needs a heart whose places are in its frame: "
                      "the built-in one, or a file with tissue.frame = file.");
   const double millimetres = 1 / domain.placement.scale.x;
   body.skin = skinOfFile(locateFile(reader, scenario, "ecg.torso"), millimetres, readers);
   const std::string file = reader.declared().text("ecg.electrodes");
   if (file.empty())
-    throw InputError(reader.originOf("ecg.torso"), "a torso from a file needs ecg.electrodes, a table of their places.");
+    throw InputError(reader.originOf("ecg.torso"),
+                     "a torso from a file needs ecg.electrodes, a table of their places.");
 }
 
 void readElectrodes(Body& body, const std::string& file, Scenario& scenario, const Domain& domain) {
@@ -64,30 +66,38 @@ void fillTorso(Body& body, double spacing, const Domain& domain, const std::stri
   constexpr double mostCells = 3e7;
   const auto [low, high] = body.skin.bounds();
   const glm::dvec3 sides = vectorOf(high) - vectorOf(low);
-  const std::string advice = fmt::format("The torso is {:.4g} x {:.4g} x {:.4g} mm, from {}. It must have the frame and the unit of the heart.",
-                                         sides.x, sides.y, sides.z, domain.nameOf(low));
+  const std::string advice = fmt::format(
+      "The torso is {:.4g} x {:.4g} x {:.4g} mm, from {}. It must have the frame and the unit of the heart.",
+      sides.x, sides.y, sides.z, domain.nameOf(low));
   if (sides.x * sides.y * sides.z > mostCells * std::pow(spacing, 3))
     throw InputError(origin, "the torso has too many cells at this ecg.dx. " + advice);
   body.torso = std::make_shared<Torso>(body.skin, body.heart, spacing);
   for (std::size_t node = 0; node < domain.nodeCount(); ++node) {
     if (!body.torso->contains(domain.positionOf(node)))
-      throw InputError(origin, fmt::format("the heart lies outside the torso at {}. {}", domain.nameOf(domain.positionOf(node)), advice));
+      throw InputError(origin, fmt::format("the heart lies outside the torso at {}. {}",
+                                           domain.nameOf(domain.positionOf(node)), advice));
   }
-  const auto heightOf = [&](Point place) { return glm::dot(vectorOf(place) - vectorOf(body.heart), vectorOf(body.head)); };
+  const auto heightOf = [&](Point place) {
+    return glm::dot(vectorOf(place) - vectorOf(body.heart), vectorOf(body.head));
+  };
   glm::dvec4 sum(vectorOf(body.heart), 1);
   for (const Point cell : body.torso->places()) {
     if (std::abs(heightOf(cell)) < spacing) sum += glm::dvec4(vectorOf(cell), 1);
   }
-  body.centre = pointOf(glm::dvec3(sum) / sum.w - heightOf(pointOf(glm::dvec3(sum) / sum.w)) * vectorOf(body.head));
+  body.centre =
+      pointOf(glm::dvec3(sum) / sum.w - heightOf(pointOf(glm::dvec3(sum) / sum.w)) * vectorOf(body.head));
 }
 
 void checkElectrodes(const Body& body, const std::string& file, std::vector<std::string>& notices) {
   const NearestPoints cells(body.torso->places());
   for (std::size_t i = 0; i < body.electrodes.size(); ++i) {
     const double gap = cells.to(body.electrodes[i]).distance;
-    const std::string fault = fmt::format("the electrode {} lies {:.0f} mm outside the torso", electrodeNames[i], gap);
-    if (gap > 30 + body.torso->spacing()) throw InputError(file, fault + ". It must have the frame and the unit of the heart.");
-    if (gap > 5 + body.torso->spacing()) notices.push_back(fmt::format("In {}, {}, and reads the nearest skin.", file, fault));
+    const std::string fault =
+        fmt::format("the electrode {} lies {:.0f} mm outside the torso", electrodeNames[i], gap);
+    if (gap > 30 + body.torso->spacing())
+      throw InputError(file, fault + ". It must have the frame and the unit of the heart.");
+    if (gap > 5 + body.torso->spacing())
+      notices.push_back(fmt::format("In {}, {}, and reads the nearest skin.", file, fault));
   }
 }
 
@@ -96,12 +106,14 @@ void checkElectrodes(const Body& body, const std::string& file, std::vector<std:
 Body::OnSkin Body::onSkin(Point place) const {
   const glm::dvec3 offset = vectorOf(place) - vectorOf(centre);
   const glm::dvec3 front = glm::cross(vectorOf(left), vectorOf(head));
-  return {glm::degrees(std::atan2(glm::dot(offset, vectorOf(left)), glm::dot(offset, front))), glm::dot(offset, vectorOf(head))};
+  return {glm::degrees(std::atan2(glm::dot(offset, vectorOf(left)), glm::dot(offset, front))),
+          glm::dot(offset, vectorOf(head))};
 }
 
 Point Body::placeOf(OnSkin spot) const {
   const double angle = glm::radians(spot.angle);
-  const glm::dvec3 step = torso->spacing() / 8 *
+  const glm::dvec3 step =
+      torso->spacing() / 8 *
       (std::sin(angle) * vectorOf(left) + std::cos(angle) * glm::cross(vectorOf(left), vectorOf(head)));
   glm::dvec3 place = vectorOf(centre) + spot.height * vectorOf(head);
   while (torso->contains(pointOf(place + step))) place += step;
@@ -119,15 +131,25 @@ std::pair<double, double> Body::heights() const {
 
 std::shared_ptr<const Body> declareBody(ParameterReader& reader, Scenario& scenario, const Domain& domain,
                                         const ShapeReaders& readers) {
-  if (!domain.ventricles && !reader.isGiven("ecg.torso") && !reader.suggested().contains("ecg.torso")) return nullptr;
+  if (!domain.ventricles && !reader.isGiven("ecg.torso") && !reader.suggested().contains("ecg.torso"))
+    return nullptr;
   reader.beginGroup("ECG");
-  const std::string torso = reader.text({.key = "ecg.torso", .label = "Torso", .initial = "none",
-      .help = "The body in which twelve leads are computed: the standard one, or a closed surface in the frame and the unit of the heart.",
-      .choices = {"none", "standard"}, .fileExtensions = {".ply", ".stl", ".obj", ".vtp", ".vtk", ".vtu", ".msh"}});
+  const std::string torso =
+      reader.text({.key = "ecg.torso",
+                   .label = "Torso",
+                   .initial = "none",
+                   .help = "The body in which twelve leads are computed: the standard one, or a closed "
+                           "surface in the frame and the unit of the heart.",
+                   .choices = {"none", "standard"},
+                   .fileExtensions = {".ply", ".stl", ".obj", ".vtp", ".vtk", ".vtu", ".msh"}});
   if (torso == "none") return nullptr;
-  const std::string file = reader.text({.key = "ecg.electrodes", .label = "Electrodes", .initial = "",
-      .help = "A CSV file with the name, x, y and z of RA, LA, LL and V1 to V6, in the frame and the unit of the heart. The standard torso has its own.",
-      .isText = true});
+  const std::string file =
+      reader.text({.key = "ecg.electrodes",
+                   .label = "Electrodes",
+                   .initial = "",
+                   .help = "A CSV file with the name, x, y and z of RA, LA, LL and V1 to V6, in the frame "
+                           "and the unit of the heart. The standard torso has its own.",
+                   .isText = true});
   const auto body = std::make_shared<Body>();
   body->heart = domain.bounds().middle();
   if (torso != "standard") {
@@ -141,19 +163,32 @@ std::shared_ptr<const Body> declareBody(ParameterReader& reader, Scenario& scena
     throw InputError(reader.originOf("ecg.torso"), std::string("the standard torso ") + needsVentricles);
   }
   if (!file.empty()) readElectrodes(*body, file, scenario, domain);
-  const double spacing = reader.number({"ecg.dx", "Torso's spacing", "mm", 8.0, 0.1, 20, "Of the cells on which the lead fields are solved."});
-  body->conductivity = reader.number({"ecg.sigma", "Torso's conductivity", "S/m", 0.22, 0.001, 10, "It is the same throughout, heart and lungs included."});
+  const double spacing = reader.number(
+      {"ecg.dx", "Torso's spacing", "mm", 8.0, 0.1, 20, "Of the cells on which the lead fields are solved."});
+  body->conductivity = reader.number({"ecg.sigma", "Torso's conductivity", "S/m", 0.22, 0.001, 10,
+                                      "It is the same throughout, heart and lungs included."});
   body->alongFibres = reader.number({"ecg.sigma_along", "Cells along", "S/m", 0.17, 0.001, 10,
-      "The conductivity within the cells, along the fibres. It sets the size of the ECG, and not the speed of waves."});
-  body->acrossFibres = reader.number({"ecg.sigma_across", "Cells across", "S/m", std::min(0.06, body->alongFibres), 0.001, body->alongFibres, "The same across the fibres."});
+                                     "The conductivity within the cells, along the fibres. It sets the size "
+                                     "of the ECG, and not the speed of waves."});
+  body->acrossFibres =
+      reader.number({"ecg.sigma_across", "Cells across", "S/m", std::min(0.06, body->alongFibres), 0.001,
+                     body->alongFibres, "The same across the fibres."});
   if (domain.atria) {
     constexpr double trueAtrialWall = 1.7;
-    body->atrialShare = reader.number({"ecg.atrial_share", "Atria's share", "×",
-        std::min(1.0, std::round(100 * trueAtrialWall / reader.declared().number("heart.atrial_wall")) / 100), 0, 10,
-        "Scales the atria's currents, since the grid needs thicker walls than the 1.7 mm that they stand for."});
+    body->atrialShare = reader.number(
+        {"ecg.atrial_share", "Atria's share", "×",
+         std::min(1.0,
+                  std::round(100 * trueAtrialWall / reader.declared().number("heart.atrial_wall")) / 100),
+         0, 10,
+         "Scales the atria's currents, since the grid needs thicker walls than the 1.7 mm that they stand "
+         "for."});
   }
-  reader.declare({.key = "ecg.map", .label = "Body surface", .initial = "off",
-                  .help = "Maps the potential on the skin. The electrodes can be dragged on the map.", .live = true, .choices = {"off", "on"}});
+  reader.declare({.key = "ecg.map",
+                  .label = "Body surface",
+                  .initial = "off",
+                  .help = "Maps the potential on the skin. The electrodes can be dragged on the map.",
+                  .live = true,
+                  .choices = {"off", "on"}});
   fillTorso(*body, spacing, domain, reader.originOf("ecg.torso"));
   if (!file.empty()) checkElectrodes(*body, file, scenario.notices);
   return body;

@@ -13,7 +13,8 @@ using Millisecond = std::ptrdiff_t;
 
 double distanceOfLeads(const EightLeads& first, const EightLeads& second) {
   double sum = 0;
-  for (std::size_t lead = 0; lead < first.size(); ++lead) sum += (first[lead] - second[lead]) * (first[lead] - second[lead]);
+  for (std::size_t lead = 0; lead < first.size(); ++lead)
+    sum += (first[lead] - second[lead]) * (first[lead] - second[lead]);
   return std::sqrt(sum);
 }
 
@@ -21,14 +22,17 @@ double distanceOfLeads(const EightLeads& first, const EightLeads& second) {
 class WaveFinder {
  public:
   explicit WaveFinder(std::span<const EightLeads> samples) : samples_(samples), count_(std::ssize(samples)) {
-    for (Millisecond time = 0; time < count_; ++time) speeds_.push_back(distanceOfLeads(at(time + 2), at(time - 2)) / 4);
+    for (Millisecond time = 0; time < count_; ++time)
+      speeds_.push_back(distanceOfLeads(at(time + 2), at(time - 2)) / 4);
   }
 
   std::vector<EcgReading::Beat> beats() const {
     std::vector<std::pair<Millisecond, Millisecond>> complexes;
     for (Millisecond time = 0; time < count_; ++time) {
       const double peak = speed(time);
-      if (peak < leastQrsSpeed || peak < fastestIn(time - 150, time + 150) || peak < 0.45 * fastestIn(time - 450, time + 450)) continue;
+      if (peak < leastQrsSpeed || peak < fastestIn(time - 150, time + 150) ||
+          peak < 0.45 * fastestIn(time - 450, time + 450))
+        continue;
       // In a tachycardia or a fibrillation, no complex stands out of the line.
       if (peak < 9 * usualSpeedIn(time - 400, time + 400)) continue;
       const std::optional<Millisecond> onset = lullFrom(time, -1, std::min(0.07 * peak, 0.014));
@@ -41,8 +45,10 @@ class WaveFinder {
     for (std::size_t i = 0; i < complexes.size(); ++i) {
       const auto [onset, end] = complexes[i];
       const double lastEnd = found.empty() ? 0 : std::fmax(found.back().tEnd, found.back().end);
-      found.push_back({onsetOfP(static_cast<Millisecond>(lastEnd), onset), static_cast<double>(onset), static_cast<double>(end),
-                       endOfT(onset, end, i + 1 < complexes.size() ? complexes[i + 1].first : count_), axisOf(onset, end)});
+      found.push_back({onsetOfP(static_cast<Millisecond>(lastEnd), onset), static_cast<double>(onset),
+                       static_cast<double>(end),
+                       endOfT(onset, end, i + 1 < complexes.size() ? complexes[i + 1].first : count_),
+                       axisOf(onset, end)});
     }
     return found;
   }
@@ -56,7 +62,8 @@ class WaveFinder {
     constexpr Millisecond longest = 700;
     const auto misfit = [&](Millisecond lag) {
       double sum = 0;
-      for (Millisecond time = count_ - span; time < count_; time += 4) sum += distanceOfLeads(at(time), at(time - lag));
+      for (Millisecond time = count_ - span; time < count_; time += 4)
+        sum += distanceOfLeads(at(time), at(time - lag));
       return sum;
     };
     const double unrelated = misfit(80);
@@ -70,8 +77,12 @@ class WaveFinder {
  private:
   static constexpr double leastQrsSpeed = 0.04;
 
-  const EightLeads& at(Millisecond time) const { return samples_[static_cast<std::size_t>(std::clamp<Millisecond>(time, 0, count_ - 1))]; }
-  double speed(Millisecond time) const { return speeds_[static_cast<std::size_t>(std::clamp<Millisecond>(time, 0, count_ - 1))]; }
+  const EightLeads& at(Millisecond time) const {
+    return samples_[static_cast<std::size_t>(std::clamp<Millisecond>(time, 0, count_ - 1))];
+  }
+  double speed(Millisecond time) const {
+    return speeds_[static_cast<std::size_t>(std::clamp<Millisecond>(time, 0, count_ - 1))];
+  }
 
   double fastestIn(Millisecond from, Millisecond to) const {
     double fastest = 0;
@@ -81,7 +92,8 @@ class WaveFinder {
 
   /// The median.
   double usualSpeedIn(Millisecond from, Millisecond to) const {
-    std::vector<double> speeds(speeds_.begin() + std::clamp<Millisecond>(from, 0, count_ - 1), speeds_.begin() + std::min(to, count_));
+    std::vector<double> speeds(speeds_.begin() + std::clamp<Millisecond>(from, 0, count_ - 1),
+                               speeds_.begin() + std::min(to, count_));
     const auto middle = speeds.begin() + std::ssize(speeds) / 2;
     std::ranges::nth_element(speeds, middle);
     return *middle;
@@ -91,14 +103,18 @@ class WaveFinder {
   std::optional<Millisecond> lullFrom(Millisecond start, Millisecond way, double limit) const {
     constexpr Millisecond lull = 10;
     constexpr Millisecond reach = 220;
-    for (Millisecond time = start; std::abs(time - start) < reach && time >= lull && time + lull < count_; time += way) {
-      if (fastestIn(std::min(time, time + way * lull), std::max(time, time + way * lull)) < limit) return time;
+    for (Millisecond time = start; std::abs(time - start) < reach && time >= lull && time + lull < count_;
+         time += way) {
+      if (fastestIn(std::min(time, time + way * lull), std::max(time, time + way * lull)) < limit)
+        return time;
     }
     return std::nullopt;
   }
 
   /// The ST segment of a wide beat slopes, so the limit is higher than at the onset.
-  std::optional<Millisecond> endOfQrs(Millisecond peak) const { return lullFrom(peak, 1, std::clamp(0.1 * speed(peak), 0.012, 0.02)); }
+  std::optional<Millisecond> endOfQrs(Millisecond peak) const {
+    return lullFrom(peak, 1, std::clamp(0.1 * speed(peak), 0.012, 0.02));
+  }
 
   /// A P wave is the last movement before the QRS that rises out of a level line.
   double onsetOfP(Millisecond earliest, Millisecond qrs) const {
@@ -154,8 +170,11 @@ class WaveFinder {
 }  // namespace
 
 std::string EcgReading::text() const {
-  const auto shown = [](double value, const char* unit) { return std::isnan(value) ? std::string("–") : fmt::format("{:.0f}{}", value + 0.0, unit); };
-  return fmt::format("Rate {}   PR {}   QRS {}   QT {}   Axis {}", shown(rate, "/min"), shown(pr, " ms"), shown(qrs, " ms"), shown(qt, " ms"), shown(axis, "°"));
+  const auto shown = [](double value, const char* unit) {
+    return std::isnan(value) ? std::string("–") : fmt::format("{:.0f}{}", value + 0.0, unit);
+  };
+  return fmt::format("Rate {}   PR {}   QRS {}   QT {}   Axis {}", shown(rate, "/min"), shown(pr, " ms"),
+                     shown(qrs, " ms"), shown(qt, " ms"), shown(axis, "°"));
 }
 
 EcgReading readEcg(std::span<const EightLeads> samples) {
@@ -178,8 +197,10 @@ EcgReading readEcg(std::span<const EightLeads> samples) {
          beats[beats.size() - 1 - cycles].onset - beats[beats.size() - 2 - cycles].onset < longestPause)
     ++cycles;
   if (cycles > 0)
-    reading.rate = std::round(60'000 * static_cast<double>(cycles) / (beats.back().onset - beats[beats.size() - 1 - cycles].onset));
-  const EcgReading::Beat& beat = beats.size() > 1 && std::isnan(beats.back().tEnd) ? beats[beats.size() - 2] : beats.back();
+    reading.rate = std::round(60'000 * static_cast<double>(cycles) /
+                              (beats.back().onset - beats[beats.size() - 1 - cycles].onset));
+  const EcgReading::Beat& beat =
+      cycles > 0 && std::isnan(beats.back().tEnd) ? beats[beats.size() - 2] : beats.back();
   reading.pr = beat.onset - beat.pOnset;
   reading.qrs = beat.end - beat.onset;
   reading.qt = beat.tEnd - beat.onset;

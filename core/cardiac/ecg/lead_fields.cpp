@@ -19,7 +19,8 @@ double valueAtSpread(const Torso::Spread& spread, const std::vector<double>& val
 /// Calls visit(node, neighbour, conductance) for every entry of -K, over the torso's conductivity. With
 /// `inParallel`, several threads call it, but each node has only one.
 template <typename Visit>
-void forEachConductance(const Body& body, const std::shared_ptr<const RegionMap>& regions, bool inParallel, const Visit& visit) {
+void forEachConductance(const Body& body, const std::shared_ptr<const RegionMap>& regions, bool inParallel,
+                        const Visit& visit) {
   constexpr std::size_t chunk = 1 << 16;
   const Domain& domain = regions->domain();
   // The diffusion that was tuned to give a speed on this grid is not the cells' true conductivity.
@@ -27,16 +28,19 @@ void forEachConductance(const Body& body, const std::shared_ptr<const RegionMap>
   for (const auto& [label, name] : domain.regionNames) shares[label] = name == "atria" ? body.atrialShare : 1;
   const Coupling coupling(regions, {std::move(shares), body.alongFibres / body.acrossFibres});
   const double spacing = domain.grid.spacing;
-  const double scale = body.alongFibres / body.conductivity / (spacing * spacing) * (domain.mesh ? 1 : std::pow(spacing, domain.dimensions()));
+  const double scale = body.alongFibres / body.conductivity / (spacing * spacing) *
+                       (domain.mesh ? 1 : std::pow(spacing, domain.dimensions()));
   for (std::size_t first = 0; first < domain.nodeCount(); first += chunk) {
     const std::size_t count = std::min(chunk, domain.nodeCount() - first);
     const EllMatrix rows = coupling.matrix(first, count, 1);
 #pragma omp parallel for if (inParallel)
     for (std::size_t row = 0; row < count; ++row) {
       const double mass = coupling.massOf(first + row);
-      for (auto entry = static_cast<std::size_t>(rows.starts[row]); entry < static_cast<std::size_t>(rows.starts[row + 1]); ++entry) {
+      for (auto entry = static_cast<std::size_t>(rows.starts[row]);
+           entry < static_cast<std::size_t>(rows.starts[row + 1]); ++entry) {
         if (rows.weights[entry] != 0)
-          visit(first + row, static_cast<std::size_t>(static_cast<std::int64_t>(first) + rows.columns[entry]), scale * mass * rows.weights[entry]);
+          visit(first + row, static_cast<std::size_t>(static_cast<std::int64_t>(first) + rows.columns[entry]),
+                scale * mass * rows.weights[entry]);
       }
     }
   }
@@ -44,7 +48,8 @@ void forEachConductance(const Body& body, const std::shared_ptr<const RegionMap>
 
 }  // namespace
 
-void completeLeadFields(LeadFields& fields, const Body& body, const ElectrodePlaces& electrodes, const Domain& domain) {
+void completeLeadFields(LeadFields& fields, const Body& body, const ElectrodePlaces& electrodes,
+                        const Domain& domain) {
   const Torso& torso = *body.torso;
   const Bounds near = domain.bounds().widenedBy(2 * torso.spacing());
   std::vector<std::size_t> kept;
@@ -52,7 +57,8 @@ void completeLeadFields(LeadFields& fields, const Body& body, const ElectrodePla
     if (near.contains(torso.places()[cell])) kept.push_back(cell);
   }
   std::vector<std::size_t> wanted;
-  std::string key = fmt::format("lead fields {} {}", torso.fingerprint(), Checksum().add(std::as_bytes(std::span(kept))).hex());
+  std::string key = fmt::format("lead fields {} {}", torso.fingerprint(),
+                                Checksum().add(std::as_bytes(std::span(kept))).hex());
   for (std::size_t i = 0; i < fields.size(); ++i) {
     if (!fields[i].empty()) continue;
     wanted.push_back(i);
@@ -77,7 +83,8 @@ void completeLeadFields(LeadFields& fields, const Body& body, const ElectrodePla
   }
 }
 
-std::vector<float> leadWeightsOf(const LeadFields& fields, const Body& body, const std::shared_ptr<const RegionMap>& regions) {
+std::vector<float> leadWeightsOf(const LeadFields& fields, const Body& body,
+                                 const std::shared_ptr<const RegionMap>& regions) {
   constexpr std::size_t leads = std::tuple_size_v<EightLeads>;
   const Domain& domain = regions->domain();
   std::vector<EightLeads> atNodes(domain.nodeCount());
@@ -104,9 +111,11 @@ BodySurfaceMap::BodySurfaceMap(const Body& body, const std::shared_ptr<const Reg
     if (firstOfNode < sources_.size() && sources_[firstOfNode].node != node) firstOfNode = sources_.size();
     for (const auto& [cell, share] : torso_.spreadOf(domain.positionOf(at))) {
       if (share == 0) continue;
-      auto source = std::ranges::find(sources_.begin() + static_cast<std::ptrdiff_t>(firstOfNode), sources_.end(), cell, &Source::cell);
+      auto source = std::ranges::find(sources_.begin() + static_cast<std::ptrdiff_t>(firstOfNode),
+                                      sources_.end(), cell, &Source::cell);
       if (source == sources_.end())
-        source = sources_.insert(source, {static_cast<std::uint32_t>(node), static_cast<std::uint32_t>(cell)});
+        source =
+            sources_.insert(source, {static_cast<std::uint32_t>(node), static_cast<std::uint32_t>(cell)});
       source->weight += static_cast<float>(share * conductance);
     }
   };
@@ -115,24 +124,32 @@ BodySurfaceMap::BodySurfaceMap(const Body& body, const std::shared_ptr<const Reg
     add(node, node, -conductance);
   });
   const auto [lowest, highest] = body.heights();
-  raster_ = {.width = 72, .height = 44, .low = {-180, lowest}, .high = {180, highest},
-             .info = {"skin", "Potential", "mV", -1, 1}, .colours = "blue-red"};
+  raster_ = {.width = 72,
+             .height = 44,
+             .low = {-180, lowest},
+             .high = {180, highest},
+             .info = {"skin", "Potential", "mV", -1, 1},
+             .colours = "blue-red"};
   for (int row = 0; row < raster_.height; ++row) {
     for (int column = 0; column < raster_.width; ++column)
-      pixels_.push_back(torso_.spreadNear(body.placeOf({std::lerp(-180, 180, (column + 0.5) / raster_.width),
-                                                        std::lerp(lowest, highest, (row + 0.5) / raster_.height)})));
+      pixels_.push_back(
+          torso_.spreadNear(body.placeOf({std::lerp(-180, 180, (column + 0.5) / raster_.width),
+                                          std::lerp(lowest, highest, (row + 0.5) / raster_.height)})));
   }
 }
 
 Raster BodySurfaceMap::rasterOf(std::span<const float> potentials, const ElectrodePlaces& electrodes) const {
   std::vector<double> currents(torso_.cellCount());
   // The weights of a cell add up to 0, so taking off the usual rest only saves rounding.
-  for (const Source& source : sources_) currents[source.cell] += source.weight * (potentials[source.node] + 85);
+  for (const Source& source : sources_)
+    currents[source.cell] += source.weight * (potentials[source.node] + 85);
   const std::vector<double> skin = torso_.solve(currents, 1e-3);
   double centralTerminal = 0;
-  for (std::size_t limb = 0; limb < 3; ++limb) centralTerminal += valueAtSpread(torso_.spreadNear(electrodes[limb]), skin) / 3;
+  for (std::size_t limb = 0; limb < 3; ++limb)
+    centralTerminal += valueAtSpread(torso_.spreadNear(electrodes[limb]), skin) / 3;
   Raster raster = raster_;
-  for (const Torso::Spread& pixel : pixels_) raster.values.push_back(static_cast<float>(valueAtSpread(pixel, skin) - centralTerminal));
+  for (const Torso::Spread& pixel : pixels_)
+    raster.values.push_back(static_cast<float>(valueAtSpread(pixel, skin) - centralTerminal));
   return raster;
 }
 

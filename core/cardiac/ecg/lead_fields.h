@@ -6,18 +6,20 @@
 #include "core/cardiac/ecg/body.h"
 
 // The heart's currents are K V, where K is the stiffness matrix of the conductivity within its cells. By
-// reciprocity, an electrode reads -(K Z) . V, where Z is the potential in the torso of a unit current into that
-// electrode: its lead field.
+// reciprocity, an electrode reads -(K Z) . V, where Z is the potential in the torso of a unit current into
+// that electrode: its lead field.
 namespace rotorlab {
 
 /// For each electrode, Z at the cells of the torso. It is only kept near the heart.
 using LeadFields = std::array<std::vector<double>, electrodeNames.size()>;
 
 /// Solves for the fields that are empty, or takes them from the cache.
-void completeLeadFields(LeadFields& fields, const Body& body, const ElectrodePlaces& electrodes, const Domain& domain);
+void completeLeadFields(LeadFields& fields, const Body& body, const ElectrodePlaces& electrodes,
+                        const Domain& domain);
 
 /// For each node, its weight in each of the EightLeads.
-std::vector<float> leadWeightsOf(const LeadFields& fields, const Body& body, const std::shared_ptr<const RegionMap>& regions);
+std::vector<float> leadWeightsOf(const LeadFields& fields, const Body& body,
+                                 const std::shared_ptr<const RegionMap>& regions);
 
 /// The potential all over the skin. It takes a solution of the torso for each map, and so has coarser cells.
 class BodySurfaceMap {

@@ -6,7 +6,8 @@
 namespace rotorlab {
 
 inline constexpr std::array electrodeNames = {"RA", "LA", "LL", "V1", "V2", "V3", "V4", "V5", "V6"};
-inline constexpr std::array leadNames = {"I", "II", "III", "aVR", "aVL", "aVF", "V1", "V2", "V3", "V4", "V5", "V6"};
+inline constexpr std::array leadNames = {"I",  "II", "III", "aVR", "aVL", "aVF",
+                                         "V1", "V2", "V3",  "V4",  "V5",  "V6"};
 
 /// I, II and V1 to V6, from which the other four leads follow.
 using EightLeads = std::array<double, 8>;
@@ -20,8 +21,18 @@ inline EightLeads leadsOfElectrodes(const std::array<double, electrodeNames.size
 
 inline std::array<double, leadNames.size()> twelveLeadsOf(const EightLeads& leads) {
   const auto [first, second, v1, v2, v3, v4, v5, v6] = leads;
-  return {first, second, second - first, -(first + second) / 2, first - second / 2, second - first / 2,
-          v1, v2, v3, v4, v5, v6};
+  return {first,
+          second,
+          second - first,
+          -(first + second) / 2,
+          first - second / 2,
+          second - first / 2,
+          v1,
+          v2,
+          v3,
+          v4,
+          v5,
+          v6};
 }
 
 }  // namespace rotorlab

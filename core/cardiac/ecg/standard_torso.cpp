@@ -19,9 +19,16 @@ Surface standardSkin(const VentricleFrame& frame) {
   struct CrossSection {
     double height, halfWidth, front, back;
   };
-  constexpr std::array<CrossSection, 10> sections = {{{-360, 165, -136, 130}, {-280, 162, -141, 116}, {-200, 164, -138, 130},
-      {-120, 178, -134, 142}, {-40, 181, -128, 155}, {5, 182, -108, 160}, {40, 200, -96, 160}, {90, 215, -70, 150},
-      {130, 200, -55, 130}, {185, 90, -35, 100}}};
+  constexpr std::array<CrossSection, 10> sections = {{{-360, 165, -136, 130},
+                                                      {-280, 162, -141, 116},
+                                                      {-200, 164, -138, 130},
+                                                      {-120, 178, -134, 142},
+                                                      {-40, 181, -128, 155},
+                                                      {5, 182, -108, 160},
+                                                      {40, 200, -96, 160},
+                                                      {90, 215, -70, 150},
+                                                      {130, 200, -55, 130},
+                                                      {185, 90, -35, 100}}};
   constexpr double midline = -22;
   constexpr std::size_t sides = 48;
   // A cross-section is a superellipse: squarer than an ellipse.
@@ -32,8 +39,9 @@ Surface standardSkin(const VentricleFrame& frame) {
     const auto [height, halfWidth, front, back] = sections[level];
     for (std::size_t side = 0; side < sides; ++side) {
       const double angle = 2 * std::numbers::pi * static_cast<double>(side) / sides;
-      skin.points.push_back(roundVentricles(frame, {midline + halfWidth * squared(std::cos(angle)),
-          (front + back + (back - front) * squared(std::sin(angle))) / 2, height}));
+      skin.points.push_back(
+          roundVentricles(frame, {midline + halfWidth * squared(std::cos(angle)),
+                                  (front + back + (back - front) * squared(std::sin(angle))) / 2, height}));
       const std::size_t here = level * sides + side;
       const std::size_t next = level * sides + (side + 1) % sides;
       if (level > 0) skin.addPolygon({here - sides, next - sides, next, here});
@@ -45,8 +53,15 @@ Surface standardSkin(const VentricleFrame& frame) {
 }
 
 ElectrodePlaces standardElectrodes(const VentricleFrame& frame) {
-  ElectrodePlaces places = {{{-210, -26, 94}, {166, -26, 94}, {88, -118, -326}, {-44, -106, 9}, {0, -106, 9},
-                             {36, -116, -14}, {73, -120, -36}, {139, -63, -36}, {158, 12, -36}}};
+  ElectrodePlaces places = {{{-210, -26, 94},
+                             {166, -26, 94},
+                             {88, -118, -326},
+                             {-44, -106, 9},
+                             {0, -106, 9},
+                             {36, -116, -14},
+                             {73, -120, -36},
+                             {139, -63, -36},
+                             {158, 12, -36}}};
   for (Point& place : places) place = roundVentricles(frame, place);
   return places;
 }

@@ -11,7 +11,8 @@
 namespace rotorlab {
 namespace {
 
-constexpr std::array<glm::ivec3, 6> sixSteps = {{{0, 0, -1}, {0, -1, 0}, {-1, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+constexpr std::array<glm::ivec3, 6> sixSteps = {
+    {{0, 0, -1}, {0, -1, 0}, {-1, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
 /// Marks with 2 the filled cells that are joined to the first by their faces.
 void markPiece(std::vector<std::uint8_t>& filled, const Grid& grid, glm::ivec3 first) {
@@ -41,7 +42,9 @@ Torso::Torso(const Surface& skin, Point inside, double spacing) : equations_(std
   for (Point& point : shifted.points) point = pointOf(vectorOf(point) - corner);
   std::vector<std::uint8_t> filled = voxelsInside(shifted, grid_);
   grid_.origin = pointOf(corner + spacing / 2);
-  markPiece(filled, grid_, glm::ivec3(glm::clamp(glm::floor((vectorOf(inside) - corner) / spacing), glm::dvec3(-1), counts + 1.0)));
+  markPiece(filled, grid_,
+            glm::ivec3(
+                glm::clamp(glm::floor((vectorOf(inside) - corner) / spacing), glm::dvec3(-1), counts + 1.0)));
 
   cells_.assign(filled.size(), -1);
   forEachNodeOf(grid_, [&](glm::ivec3 index, std::size_t node) {

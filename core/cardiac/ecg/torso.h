@@ -34,7 +34,9 @@ class Torso {
  private:
   struct Equations;
 
-  std::int32_t cellAt(NodeIndex index) const { return grid_.contains(index) ? cells_[grid_.nodeAt(index)] : -1; }
+  std::int32_t cellAt(NodeIndex index) const {
+    return grid_.contains(index) ? cells_[grid_.nodeAt(index)] : -1;
+  }
 
   Grid grid_;  ///< Its nodes are the middles of the cells.
   std::vector<std::int32_t> cells_;

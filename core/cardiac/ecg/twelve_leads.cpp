@@ -12,12 +12,14 @@ namespace {
 constexpr std::size_t millisecondsKept = 10'000;
 
 auto placeTable() {
-  return recordTable("twelve_leads/electrodes", {"x_mm", "y_mm", "z_mm"}, [](auto& place) { return std::tie(place.x, place.y, place.z); });
+  return recordTable("twelve_leads/electrodes", {"x_mm", "y_mm", "z_mm"},
+                     [](auto& place) { return std::tie(place.x, place.y, place.z); });
 }
 
 auto recentTable() {
-  return recordTable("twelve_leads/recent", {"I_mV", "II_mV", "V1_mV", "V2_mV", "V3_mV", "V4_mV", "V5_mV", "V6_mV"},
-                     [](auto& leads) { return std::apply([](auto&... lead) { return std::tie(lead...); }, leads); });
+  return recordTable(
+      "twelve_leads/recent", {"I_mV", "II_mV", "V1_mV", "V2_mV", "V3_mV", "V4_mV", "V5_mV", "V6_mV"},
+      [](auto& leads) { return std::apply([](auto&... lead) { return std::tie(lead...); }, leads); });
 }
 
 }  // namespace
@@ -25,16 +27,23 @@ auto recentTable() {
 std::vector<ColumnInfo> TwelveLeads::columns() {
   std::vector<ColumnInfo> columns;
   columns.reserve(leadNames.size());
-  for (const std::string name : leadNames) columns.push_back({.key = name + "_mV", .label = name, .table = "ecg"});
+  for (const std::string name : leadNames)
+    columns.push_back({.key = name + "_mV", .label = name, .table = "ecg"});
   return columns;
 }
 
 std::array<PlotOutput, 2> TwelveLeads::plots() {
   return {{{.name = "12 leads",
             .help = "The ECG. Click it to take the heart to that moment, or drag across it to measure.",
-            .form = PlotOutput::Form::Ecg, .share = 28},
-           {.name = "Body surface", .help = "The potential on the skin, unrolled. Drag an electrode to move it.",
-            .form = PlotOutput::Form::Raster, .share = 18, .isOptional = true, .needs = "ecg.map", .dragAction = "move-electrode"}}};
+            .form = PlotOutput::Form::Ecg,
+            .share = 28},
+           {.name = "Body surface",
+            .help = "The potential on the skin, unrolled. Drag an electrode to move it.",
+            .form = PlotOutput::Form::Raster,
+            .share = 18,
+            .isOptional = true,
+            .needs = "ecg.map",
+            .dragAction = "move-electrode"}}};
 }
 
 void TwelveLeads::moveElectrode(std::size_t electrode, Point place) {
@@ -77,7 +86,8 @@ Plot TwelveLeads::bodySurface() {
   if (!mapsSkin_) return {};
   const std::shared_ptr<const RegionMap>& regions = tissue().coupling().regions();
   if (std::exchange(mapped_, regions) != regions || !map_) map_.emplace(*body_, regions);
-  Plot plot{.x = {"Round the body, to the left (°)"}, .y = {"Height (mm)"},
+  Plot plot{.x = {"Round the body, to the left (°)"},
+            .y = {"Height (mm)"},
             .raster = map_->rasterOf(tissue().array(tissue_array::potential)->values(), electrodes_)};
   for (std::size_t i = 0; i < electrodes_.size(); ++i) {
     const Body::OnSkin spot = body_->onSkin(electrodes_[i]);
@@ -88,8 +98,11 @@ Plot TwelveLeads::bodySurface() {
 
 Results TwelveLeads::results() const {
   const EcgReading reading = readEcg(recent_);
-  return {{"ecg/rate_bpm", reading.rate}, {"ecg/pr_ms", reading.pr}, {"ecg/qrs_ms", reading.qrs},
-          {"ecg/qt_ms", reading.qt}, {"ecg/axis_deg", reading.axis}};
+  return {{"ecg/rate_bpm", reading.rate},
+          {"ecg/pr_ms", reading.pr},
+          {"ecg/qrs_ms", reading.qrs},
+          {"ecg/qt_ms", reading.qt},
+          {"ecg/axis_deg", reading.axis}};
 }
 
 void TwelveLeads::save(Snapshot& snapshot) const {

@@ -15,7 +15,8 @@ class TwelveLeads final : public Instrument {
   static std::array<PlotOutput, 2> plots();
 
   /// `body` must outlive it.
-  TwelveLeads(MeasuredTissue& tissue, const Domain& domain, const Clock& clock, Recorder& recorder, const Body& body)
+  TwelveLeads(MeasuredTissue& tissue, const Domain& domain, const Clock& clock, Recorder& recorder,
+              const Body& body)
       : Instrument(tissue, domain, clock), recorder_(&recorder), body_(&body), electrodes_(body.electrodes) {}
 
   void moveElectrode(std::size_t electrode, Point place);

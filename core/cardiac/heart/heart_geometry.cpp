@@ -41,7 +41,8 @@ struct Egg {
 /// A cone with round ends, each of which is a centre and a radius.
 double fromCone(glm::dvec3 place, glm::dvec4 first, glm::dvec4 second) {
   const glm::dvec3 along(second - first);
-  const double share = std::clamp(glm::dot(place - glm::dvec3(first), along) / glm::dot(along, along), 0.0, 1.0);
+  const double share =
+      std::clamp(glm::dot(place - glm::dvec3(first), along) / glm::dot(along, along), 0.0, 1.0);
   const glm::dvec4 nearest = glm::mix(first, second, share);
   return glm::distance(place, glm::dvec3(nearest)) - nearest.w;
 }
@@ -84,7 +85,8 @@ glm::dvec3 slopeOf(const auto& distance, glm::dvec3 place) {
   constexpr double step = 0.25;
   const glm::dmat3 steps(step);
   glm::dvec3 slope(1e-9, 2e-9, 3e-9);  // Where it is level, any direction will do.
-  for (int axis = 0; axis < 3; ++axis) slope[axis] += distance(place + steps[axis]) - distance(place - steps[axis]);
+  for (int axis = 0; axis < 3; ++axis)
+    slope[axis] += distance(place + steps[axis]) - distance(place - steps[axis]);
   return glm::normalize(slope);
 }
 
@@ -111,8 +113,8 @@ std::vector<glm::dvec4> HeartGeometry::aorta() {
 
 std::vector<std::array<glm::dvec4, 2>> HeartGeometry::veins() {
   using Vein = std::array<glm::dvec4, 2>;
-  return {Vein{{{-56, -1, 20, 8}, {-55, 0, 96, 8}}},     Vein{{{-53, 4, -18, 9}, {-50, 11, -54, 10}}},
-          Vein{{{9, 27, 24, 4.5}, {40, 31, 35, 4.5}}},   Vein{{{8, 31, 6, 4.5}, {38, 42, 3, 4.5}}},
+  return {Vein{{{-56, -1, 20, 8}, {-55, 0, 96, 8}}},      Vein{{{-53, 4, -18, 9}, {-50, 11, -54, 10}}},
+          Vein{{{9, 27, 24, 4.5}, {40, 31, 35, 4.5}}},    Vein{{{8, 31, 6, 4.5}, {38, 42, 3, 4.5}}},
           Vein{{{-33, 28, 24, 4.5}, {-74, 28, 32, 4.5}}}, Vein{{{-33, 32, 7, 4.5}, {-72, 41, 5, 4.5}}}};
 }
 
@@ -122,12 +124,16 @@ HeartGeometry::Chambers HeartGeometry::ventricles(glm::dvec3 place) const {
   const double wider = sizes_.dilation;
   // A left ventricle that dilates, or whose wall thickens, leaves the septum where it was.
   const double left = Egg{{0.3 - 25.7 * (wider - 1), 0.8, -24.7},
-                          {25.7 * wider, 28.1 * wider, 67.3 * std::sqrt(wider)}, 37.2, {7.7, -7.2}}.from(own);
+                          {25.7 * wider, 28.1 * wider, 67.3 * std::sqrt(wider)},
+                          37.2,
+                          {7.7, -7.2}}
+                          .from(own);
   const double body = Egg{{35, 4, -8}, {33, 37, 71}, 30, {-18, -11}}.from(own);
   const double outflow = fromCone(own, {17, 12, -41, 16}, {24, 37, -11, 17});
   const double inflow = fromCone(own, {54, -11, -23, 23}, {32, -13, -71, 14});
   const double right = blended(blended(body, outflow, 12), inflow, 12);
-  const double thinning = 0.25 * glm::smoothstep(40.0, 85.0, -own.z) + 0.3 * glm::smoothstep(-18.0, 0.0, own.z);
+  const double thinning =
+      0.25 * glm::smoothstep(40.0, 85.0, -own.z) + 0.3 * glm::smoothstep(-18.0, 0.0, own.z);
   const double leftOuter = left - sizes_.leftWall * (1 - thinning);
   return {trimmed(left, own.z, 5), trimmed(trimmed(right, -leftOuter, 3), own.z, 5),
           trimmed(blended(leftOuter, right - sizes_.rightWall, 3), own.z - roof, 8)};
@@ -192,9 +198,12 @@ HeartGeometry::InWall HeartGeometry::inWall(glm::dvec3 place, Part part) const {
   const double outer = std::max(-here.outer, 0.0);
   const bool isSeptal = std::max(here.left, here.right) < outer;
   const bool isOfLeft = isSeptal || here.left < here.right;
-  const auto fromCavity = [&](glm::dvec3 at) { return isOfLeft ? chambersAt(at).left : chambersAt(at).right; };
+  const auto fromCavity = [&](glm::dvec3 at) {
+    return isOfLeft ? chambersAt(at).left : chambersAt(at).right;
+  };
   const double transmural = inner / (inner + outer);
-  return {transmural, isSeptal ? here.left / (here.left + here.right) : transmural, slopeOf(fromCavity, place)};
+  return {transmural, isSeptal ? here.left / (here.left + here.right) : transmural,
+          slopeOf(fromCavity, place)};
 }
 
 glm::dvec3 HeartGeometry::ontoVentricles(glm::dvec3 place, double lift) const {

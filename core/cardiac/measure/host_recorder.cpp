@@ -138,7 +138,8 @@ class HostRecorder final : public Recorder {
       for (std::size_t node = first; node < std::min(first + run, values.size()); ++node) {
         const float value = std::isnan(values[node]) ? 0 : values[node] - reference;
 #pragma omp simd
-        for (std::size_t lead = 0; lead < part.size(); ++lead) part[lead] += eightLeads_[8 * node + lead] * value;
+        for (std::size_t lead = 0; lead < part.size(); ++lead)
+          part[lead] += eightLeads_[8 * node + lead] * value;
       }
       std::ranges::transform(sums, part, sums.begin(), std::plus());
     }

@@ -21,19 +21,23 @@ bool isVentricular(HeartPart part) {
   return part == HeartPart::LeftVentricle || part == HeartPart::RightVentricle;
 }
 
-HeartGeometry::Sizes declareHeartSizes(ParameterReader& reader, double spacing, std::vector<std::string>& notices) {
+HeartGeometry::Sizes declareHeartSizes(ParameterReader& reader, double spacing,
+                                       std::vector<std::string>& notices) {
   // A thinner wall of voxels has holes.
   const double thinnest = std::ceil(100 * std::numbers::sqrt3 * spacing) / 100;
   const auto wall = [&](const char* key, const char* label, double usual, double most, const char* help) {
     const double wanted =
         reader.number({key, label, "mm", std::max(usual, thinnest), 1, std::max(most, thinnest), help});
     if (wanted < thinnest)
-      notices.push_back(fmt::format("{} = {:g} mm is raised to {:g} mm, since a thinner wall would have holes at "
-                                    "tissue.dx = {:g} mm.", key, wanted, thinnest, spacing));
+      notices.push_back(
+          fmt::format("{} = {:g} mm is raised to {:g} mm, since a thinner wall would have holes at "
+                      "tissue.dx = {:g} mm.",
+                      key, wanted, thinnest, spacing));
     return std::max(wanted, thinnest);
   };
   reader.beginGroup("Heart");
-  return {wall("heart.left_wall", "Left wall", 7.5, 20, "The thickness of the left ventricle's wall, and of the septum."),
+  return {wall("heart.left_wall", "Left wall", 7.5, 20,
+               "The thickness of the left ventricle's wall, and of the septum."),
           wall("heart.right_wall", "Right wall", 3.2, 10, "The thickness of the right ventricle's wall."),
           wall("heart.atrial_wall", "Atrial wall", 2, 5, "The thickness of the walls of the atria."),
           reader.number({"heart.dilation", "Dilation", "×", 1.0, 0.8, 1.5,
@@ -70,7 +74,8 @@ void insulateAtria(std::vector<HeartPart>& parts, const Grid& grid) {
 void frameScenery(Domain& domain) {
   std::vector<Point> points;
   for (std::size_t node = 0; node < domain.nodeCount(); node += 7) points.push_back(domain.positionOf(node));
-  for (const Scenery::Tube& tube : domain.scenery.tubes) std::ranges::copy(tube.centres, std::back_inserter(points));
+  for (const Scenery::Tube& tube : domain.scenery.tubes)
+    std::ranges::copy(tube.centres, std::back_inserter(points));
   Bounds box;
   for (const Point point : points) box.add(point);
   const glm::dvec3 middle = vectorOf(box.middle());
@@ -84,7 +89,10 @@ Domain heartShape(ParameterReader& reader, Scenario& scenario) {
   const double spacing = declareSpacing(reader, 1.5);
   const std::string origin = reader.originOf("tissue.dx");
   if (spacing > 2.5)
-    throw InputError(origin, fmt::format("tissue.dx = {:g} mm is too coarse for the walls of the heart. It takes 2.5 mm at most.", spacing));
+    throw InputError(
+        origin,
+        fmt::format("tissue.dx = {:g} mm is too coarse for the walls of the heart. It takes 2.5 mm at most.",
+                    spacing));
   const FibreRule fibres(reader, 120);
   declareAnisotropy(reader, true, scenario.notices);
   const HeartGeometry heart(declareHeartSizes(reader, spacing, scenario.notices));
@@ -96,7 +104,8 @@ Domain heartShape(ParameterReader& reader, Scenario& scenario) {
 
   const VentricleFrame frame = VentricleFrame::inBody();
   std::map<std::string, std::vector<float>> fields;
-  for (const char* name : {"apicobasal", "rotation", "ventricle", "atrium"}) fields[name].resize(parts.size());
+  for (const char* name : {"apicobasal", "rotation", "ventricle", "atrium"})
+    fields[name].resize(parts.size());
   Domain domain = sampleDomain(grid, {}, origin, [&](Point centre) {
     const std::size_t voxel = grid.nodeAt(nodeOf(glm::floor(vectorOf(centre) / spacing)));
     const HeartPart part = parts[voxel];
@@ -123,8 +132,9 @@ Domain heartShape(ParameterReader& reader, Scenario& scenario) {
   domain.atria = atrialLandmarksOf(heart);
   domain.scenery = vesselsOf(heart);
   frameScenery(domain);
-  domain.facts.emplace_back("ventricular_volume_mm3",
-                            static_cast<double>(std::ranges::count_if(parts, isVentricular)) * std::pow(spacing, 3));
+  domain.facts.emplace_back(
+      "ventricular_volume_mm3",
+      static_cast<double>(std::ranges::count_if(parts, isVentricular)) * std::pow(spacing, 3));
   return domain;
 }
 

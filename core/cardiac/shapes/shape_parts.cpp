@@ -43,7 +43,8 @@ void declareAnisotropy(ParameterReader& reader, bool fileHasFibres, std::vector<
                      .live = true,
                      .sliderMinimum = 1,
                      .sliderMaximum = 8});
-  if (!fileHasFibres || reader.suggested().contains("tissue.speed_across") || reader.isGiven("tissue.anisotropy") || reader.isGiven("tissue.speed_across") ||
+  if (!fileHasFibres || reader.suggested().contains("tissue.speed_across") ||
+      reader.isGiven("tissue.anisotropy") || reader.isGiven("tissue.speed_across") ||
       reader.isGiven("tissue.sigma_across"))
     return;
   if (reader.isGiven("tissue.speed")) {

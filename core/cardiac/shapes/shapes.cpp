@@ -201,7 +201,8 @@ bool belongsToShape(const std::string& key) {
                                 "line_area",   "frame",         "faces",        "keep_labels",  "insulate",
                                 "fibre_rule",  "surface_array", "surface_tags", "partner_file", "fibre_file"};
   return (key.starts_with("region") && !key.starts_with("region.")) || key.starts_with("tissue.label.") ||
-         key.starts_with("heart.") || key.starts_with("conduction.") || key.starts_with("ecg.") || key.starts_with("region.atria.") ||
+         key.starts_with("heart.") || key.starts_with("conduction.") || key.starts_with("ecg.") ||
+         key.starts_with("region.atria.") ||
          std::ranges::any_of(names, [&](const std::string& name) { return key == "tissue." + name; });
 }
 

@@ -179,7 +179,8 @@ ActionSpec eraseAction(const SharedDomain& domain) {
       [domain, kinds](const Parameters& given) {
         return tissue_action::Erase{brushedBy(*domain, given),
                                     static_cast<tissue_action::Erase::What>(
-                                        std::ranges::find(kinds, given.text("what")) - kinds.begin()), spaceOfBrush(given)};
+                                        std::ranges::find(kinds, given.text("what")) - kinds.begin()),
+                                    spaceOfBrush(given)};
       });
 }
 

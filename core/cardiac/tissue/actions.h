@@ -64,7 +64,8 @@ struct MoveElectrode {
 struct Rest {};
 struct Unblock {};
 
-using Any = std::variant<Stimulate, Paint, Erase, PlaceProbe, PlaceElectrode, DrawLine, CutFibres, MoveElectrode, Rest, Unblock>;
+using Any = std::variant<Stimulate, Paint, Erase, PlaceProbe, PlaceElectrode, DrawLine, CutFibres,
+                         MoveElectrode, Rest, Unblock>;
 
 }  // namespace tissue_action
 

@@ -193,7 +193,8 @@ TissueFields fieldsOfTissue(const TissueSetup& setup, const Beat& beat) {
         factor);
   const Domain& domain = *setup.domain;
   if (!domain.fileLabels.empty()) add(fieldOfFileLabels(domain), field_source::OfShape());
-  for (const std::string& name : domain.source || domain.atria ? fieldNamesOf(domain) : std::vector<std::string>())
+  for (const std::string& name :
+       domain.source || domain.atria ? fieldNamesOf(domain) : std::vector<std::string>())
     add(fieldOfShape(domain, name), field_source::OfShape{name});
   return fields;
 }

@@ -10,22 +10,44 @@
 namespace rotorlab {
 namespace {
 
+constexpr const char* conductionGroup = "Conduction system";
+
 ActionSpec cutAction(const Domain& domain) {
   std::vector<ParameterSpec> arguments = strokeArgumentsOn(domain);
-  arguments.push_back(withSlider({"radius", "Radius", "mm", 4.0, 0, 10'000, "The radius of the brush."}, 1, 15));
-  return {"cut", "Cuts the fibres of the conduction system in a spot or a stroke, and leaves the muscle whole.", arguments,
-          [](const Parameters& given) { return tissue_action::Any(tissue_action::CutFibres{spaceOfBrush(given)}); }};
+  arguments.push_back(
+      withSlider({"radius", "Radius", "mm", 4.0, 0, 10'000, "The radius of the brush."}, 1, 15));
+  return {"cut",
+          "Cuts the fibres of the conduction system in a spot or a stroke, and leaves the muscle whole.",
+          arguments, [](const Parameters& given) {
+            return tissue_action::Any(tissue_action::CutFibres{spaceOfBrush(given)});
+          }};
 }
 
 ActionSpec moveElectrodeAction(const std::shared_ptr<const Body>& body) {
   const std::vector<std::string> names(electrodeNames.begin(), electrodeNames.end());
   const auto [lowest, highest] = body->heights();
-  return {"move-electrode", "Moves one of the twelve leads' electrodes on the skin.",
-          {{.key = "electrode", .label = "Electrode", .initial = names[0], .help = "Which one.", .required = true, .choices = names},
-           {.key = "angle", .label = "Angle", .unit = "°", .minimum = -180, .maximum = 180,
-            .help = "Round the body, from the breastbone towards the left.", .required = true},
-           {.key = "height", .label = "Height", .unit = "mm", .minimum = lowest, .maximum = highest,
-            .help = "Above the middle of the heart.", .required = true}},
+  return {"move-electrode",
+          "Moves one of the twelve leads' electrodes on the skin.",
+          {{.key = "electrode",
+            .label = "Electrode",
+            .initial = names[0],
+            .help = "Which one.",
+            .required = true,
+            .choices = names},
+           {.key = "angle",
+            .label = "Angle",
+            .unit = "°",
+            .minimum = -180,
+            .maximum = 180,
+            .help = "Round the body, from the breastbone towards the left.",
+            .required = true},
+           {.key = "height",
+            .label = "Height",
+            .unit = "mm",
+            .minimum = lowest,
+            .maximum = highest,
+            .help = "Above the middle of the heart.",
+            .required = true}},
           [body, names](const Parameters& given) {
             return tissue_action::Any(tissue_action::MoveElectrode{
                 static_cast<std::size_t>(std::ranges::find(names, given.text("electrode")) - names.begin()),
@@ -38,25 +60,36 @@ ActionSpec moveElectrodeAction(const std::shared_ptr<const Body>& body) {
 void declareHeartDetail(ParameterReader& reader) {
   if (reader.peek("tissue.shape") != "heart" && !reader.isGiven("heart.detail")) return;
   reader.beginGroup("Heart");
-  const std::string detail = reader.text({.key = "heart.detail", .label = "Detail", .initial = "classroom",
-      .help = "The classroom heart has simple cells on a coarse grid, for any computer. The research heart has ionic "
-              "cells at 0.4 mm, for a graphics card.",
-      .choices = {"classroom", "research"}});
+  const std::string detail = reader.text({.key = "heart.detail",
+                                          .label = "Detail",
+                                          .initial = "classroom",
+                                          .help = "The classroom heart has simple cells on a coarse grid, "
+                                                  "for any computer. The research heart has ionic "
+                                                  "cells at 0.4 mm, for a graphics card.",
+                                          .choices = {"classroom", "research"}});
   const std::string file = "resources/heart/" + detail + ".toml";
   reader.suggest(parseScenario(resource(file), file).parameters);
 }
 
-void declareHeart(ParameterReader& reader, Scenario& scenario, Domain& domain, TissueSetup& setup, const ShapeReaders& readers) {
+void declareHeart(ParameterReader& reader, Scenario& scenario, Domain& domain, TissueSetup& setup,
+                  const ShapeReaders& readers) {
   const std::string key = "conduction.system";
   if (domain.ventricles || reader.isGiven(key) || reader.suggested().contains(key)) {
-    reader.beginGroup("Conduction system");
-    const bool isOn = reader.text({.key = key, .label = "Conduction system", .initial = "off",
-        .help = "A sinus node, an AV node, bundle branches and Purkinje fibres, which make the heart beat.",
-        .choices = {"off", "on"}}) == "on";
-    if (isOn && !domain.ventricles) throw InputError(reader.originOf(key), std::string("the conduction system ") + needsVentricles);
+    reader.beginGroup(conductionGroup);
+    const bool isOn =
+        reader.text(
+            {.key = key,
+             .label = "Conduction system",
+             .initial = "off",
+             .help =
+                 "A sinus node, an AV node, bundle branches and Purkinje fibres, which make the heart beat.",
+             .choices = {"off", "on"}}) == "on";
+    if (isOn && !domain.ventricles)
+      throw InputError(reader.originOf(key), std::string("the conduction system ") + needsVentricles);
     if (isOn && domain.ventricles) {
       ConductionSystem::declare(reader, domain.atria.has_value());
-      setup.network = std::make_shared<ConductionNetwork>(growConductionNetwork(domain, *domain.ventricles, reader.originOf(key)));
+      setup.network = std::make_shared<ConductionNetwork>(
+          growConductionNetwork(domain, *domain.ventricles, reader.originOf(key)));
     }
   }
   setup.body = declareBody(reader, scenario, domain, readers);
@@ -74,9 +107,11 @@ void describeHeart(Description& description, const TissueSetup& setup) {
     presentation.view["colours"] = {"muscle"};
   }
   if (setup.network) {
+    presentation.firstGroup = conductionGroup;
     description.actions.push_back(cutAction(domain));
-    description.tools.insert(description.tools.begin() + 3,
-                             {"cut", "Cut", "Click or drag to cut conducting fibres. A cut-open view shows them.", "C"});
+    description.tools.insert(
+        description.tools.begin() + 3,
+        {"cut", "Cut", "Click or drag to cut conducting fibres. A cut-open view shows them.", "C"});
     // The protocol is for tissue that lies still.
     std::erase_if(description.commands, [](const CommandSpec& command) { return command.name == "s1s2"; });
   }

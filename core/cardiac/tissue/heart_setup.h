@@ -12,7 +12,8 @@ void declareHeartDetail(ParameterReader& reader);
 
 /// Fills in the setup's network and body, if it is to have them. The domain must have its regions. Throws
 /// InputError.
-void declareHeart(ParameterReader& reader, Scenario& scenario, Domain& domain, TissueSetup& setup, const ShapeReaders& readers);
+void declareHeart(ParameterReader& reader, Scenario& scenario, Domain& domain, TissueSetup& setup,
+                  const ShapeReaders& readers);
 
 /// Adds the outputs, the actions and the views of those.
 void describeHeart(Description& description, const TissueSetup& setup);

@@ -147,9 +147,11 @@ std::map<Label, TissueRegion> declareRegions(ParameterReader& reader, Scenario& 
   std::vector<Label> labels = domain.labels;
   // Where regions overlap, the one placed later wins.
   Label next = label::firstNamed;
-  for (const auto& [value, name] : domain.regionNames) plans[value] = {name, "region." + name + ".", "Region " + name};
+  for (const auto& [value, name] : domain.regionNames)
+    plans[value] = {name, "region." + name + ".", "Region " + name};
   for (const std::string& name : givenRegionNames(reader)) {
-    if (std::ranges::any_of(domain.regionNames, [&](const auto& own) { return own.second == lowerCase(name); }))
+    if (std::ranges::any_of(domain.regionNames,
+                            [&](const auto& own) { return own.second == lowerCase(name); }))
       continue;
     if (next > node_code::region)
       throw InputError(scenario.origin,

@@ -34,7 +34,8 @@ Tissue::Tissue(std::shared_ptr<const TissueProblem> problem, const Parameters& p
       instruments_(*this, domain(), clock(), problem_->fields().cellStates, std::move(recorder)),
       speedError_(setup()) {
   if (setup().body)
-    instruments_.all.push_back(&twelveLeads_.emplace(static_cast<MeasuredTissue&>(*this), domain(), clock(), *instruments_.recorder, *setup().body));
+    instruments_.all.push_back(&twelveLeads_.emplace(static_cast<MeasuredTissue&>(*this), domain(), clock(),
+                                                     *instruments_.recorder, *setup().body));
   if (setup().network) conduction_.emplace(setup().network);
   takeParameters(parameters);
   couple(coupling_);
@@ -178,17 +179,18 @@ void Tissue::advance(Tick ticks, Series& series) {
 std::optional<Injection> Tissue::injectionOfJunctions(Tick tick) {
   if (!conduction_) return std::nullopt;
   std::vector<std::int32_t> nodes = conduction_->advance(clock().timeAt(tick), clock().timeAt(tick + 1));
-  std::erase_if(nodes, [&](std::int32_t node) { return !regions().isTissue(static_cast<std::size_t>(node)); });
+  std::erase_if(nodes,
+                [&](std::int32_t node) { return !regions().isTissue(static_cast<std::size_t>(node)); });
   if (nodes.empty()) return std::nullopt;
-  return Injection{std::make_shared<std::vector<std::int32_t>>(std::move(nodes)), ConductionSystem::strength * settings_.step, ConductionSystem::ceiling};
+  return Injection{std::make_shared<std::vector<std::int32_t>>(std::move(nodes)),
+                   ConductionSystem::strength * settings_.step, ConductionSystem::ceiling};
 }
 
 void Tissue::stepThrough(Tick tick) {
   const double start = clock().timeAt(tick);
   const std::optional<Injection> ofJunctions = injectionOfJunctions(tick);
   int done = 0;
-  for (auto& [steps, injections] :
-       stimuli_.batchesFrom(start, settings_.step, stepsPerTick_, regions())) {
+  for (auto& [steps, injections] : stimuli_.batchesFrom(start, settings_.step, stepsPerTick_, regions())) {
     if (ofJunctions) injections.push_back(*ofJunctions);
     solver_->step(start + done * settings_.step, steps, injections);
     done += steps;
@@ -257,8 +259,12 @@ void Tissue::apply(const Event& event) {
                    paint(brush.where, brush.label);
                    if (conduction_ && brush.label == label::scar) conduction_->setCut(brush.space, true);
                  },
-                 [&](const action::CutFibres& brush) { if (conduction_) conduction_->setCut(brush.space, true); },
-                 [&](const action::MoveElectrode& move) { if (twelveLeads_) twelveLeads_->moveElectrode(move.electrode, move.place); },
+                 [&](const action::CutFibres& brush) {
+                   if (conduction_) conduction_->setCut(brush.space, true);
+                 },
+                 [&](const action::MoveElectrode& move) {
+                   if (twelveLeads_) twelveLeads_->moveElectrode(move.electrode, move.place);
+                 },
                  [&](const action::Erase& brush) { erase(brush); },
                  [&](const action::PlaceProbe& probe) {
                    instruments_.probes.add(probe.place);

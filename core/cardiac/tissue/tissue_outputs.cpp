@@ -92,7 +92,8 @@ GridField Tissue::gridField(const FieldInfo& info, const field_source::Any& sour
                    return fieldOfNodes([&](std::size_t node) { return factor->values[node]; });
                  }},
       source);
-  return {std::move(sample), domain().grid.isSolid() ? solid() : nullptr, conduction_ ? conduction_->glowAt(now()) : std::vector<float>()};
+  return {std::move(sample), domain().grid.isSolid() ? solid() : nullptr,
+          conduction_ ? conduction_->glowAt(now()) : std::vector<float>()};
 }
 
 std::shared_ptr<const Field> Tissue::fieldOfNodes(const std::function<double(std::size_t node)>& valueAt) {
@@ -131,7 +132,10 @@ std::shared_ptr<const Solid> Tissue::solid() {
               .valueIndices = {shape, &shape->nodeAtPlace},
               .fibres = {shape, &shape->fibres},
               .radius = shape->radius,
-              .mesh = shape->mesh, .scenery = {shape, &shape->scenery}};
+              .mesh = shape->mesh,
+              .scenery = {shape, &shape->scenery}};
+  // With its vessels, the heart is taller than it is wide.
+  if (shape->atria) solid.cylinderRadius = 0.8 * shape->radius;
   // Finding it takes a while, and the thread that draws must not wait for that.
   if (shape->mesh) shape->mesh->boundary();
   const auto hasPlaceInPicture = [&](std::size_t site) {

@@ -81,7 +81,8 @@ bool cardiacKeyDependsOn(const std::string& key, const std::string& changed) {
   const std::string choice = inChanged == std::string::npos ? "" : changed.substr(inChanged);
   if (key == acceptedErrorKey)
     return changed == "tissue.dx" || changed == "solver.dt" || choice == "cell.model";
-  if (changed == "heart.detail") return key == "tissue.dx" || key == "solver.dt" || cellPartOf(key) != std::string::npos;
+  if (changed == "heart.detail")
+    return key == "tissue.dx" || key == "solver.dt" || cellPartOf(key) != std::string::npos;
   if (changed == "conduction.system") return key.starts_with("conduction.") && key != changed;
   if (changed == "ecg.torso") return key.starts_with("ecg.") && key != changed;
   if (changed == "tissue.shape") return belongsToShape(key);
@@ -131,7 +132,8 @@ void stimulateLoneMesh(Scenario& scenario) {
     return given == scenario.parameters.end() ? "" : toText(given->second.value);
   };
   if (scenario.events.empty() && scenario.steps.empty() && scenario.asSaved.derived.empty() &&
-      valueOf("tissue.start").empty() && valueOf("heart.detail").empty() && valueOf("conduction.system").empty() && namesMeshOrScan(valueOf("tissue.shape")))
+      valueOf("tissue.start").empty() && valueOf("heart.detail").empty() &&
+      valueOf("conduction.system").empty() && namesMeshOrScan(valueOf("tissue.shape")))
     scenario.parameters["tissue.start"] = {"stimulus", scenario.origin};
 }
 

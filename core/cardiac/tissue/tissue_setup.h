@@ -41,7 +41,8 @@ struct TissueSetup {
   std::vector<std::shared_ptr<const SpatialFactor>> factors;  ///< All of them, for display.
   Coupling::SiteFactors diffusionFactors;
   Coupling::SiteFactors angleFactors;
-  std::shared_ptr<const ConductionNetwork> network;  ///< These two are null unless it is a heart that has them.
+  std::shared_ptr<const ConductionNetwork>
+      network;  ///< These two are null unless it is a heart that has them.
   std::shared_ptr<const Body> body;
 
   double fastestRow = HUGE_VAL;  ///< See Coupling::Rules.

@@ -71,7 +71,9 @@ class DeviceRecorder final : public Recorder {
     return std::accumulate(sums.begin(), sums.end(), 0.0);
   }
 
-  void setEightLeads(const std::vector<float>& weights) override { eightLeads_ = Buffer<float>::of(queue_, weights); }
+  void setEightLeads(const std::vector<float>& weights) override {
+    eightLeads_ = Buffer<float>::of(queue_, weights);
+  }
 
   std::array<double, 8> readEightLeads(const Field& potential, float reference) override {
     constexpr std::size_t groups = 512;
@@ -92,9 +94,9 @@ class DeviceRecorder final : public Recorder {
   /// It waits for the kernel, because the solver may then reuse the buffer of the field.
   void launch(const char* name, std::size_t items, const auto&... arguments) {
     if (!kernels_.contains(name)) {
-      const std::string options =
-          fmt::format("-DSAMPLES={} -DSAMPLE_MS={} -DLOWEST={} -DFREQUENCIES={} -DFREQUENCY_STEP={}f -DGROUP={}",
-                      spectrumSamples, millisecondsASample, lowestPotential, frequencyCount, frequencyStep, group);
+      const std::string options = fmt::format(
+          "-DSAMPLES={} -DSAMPLE_MS={} -DLOWEST={} -DFREQUENCIES={} -DFREQUENCY_STEP={}f -DGROUP={}",
+          spectrumSamples, millisecondsASample, lowestPotential, frequencyCount, frequencyStep, group);
       kernels_.try_emplace(name, device_->program(kernelFiles({"cardiac/measure/recorder"}), options), name);
     }
     kernels_.at(name).launch(queue_, cl::NDRange(roundedUp(items, group)), cl::NDRange(group), arguments...);

@@ -90,8 +90,8 @@ __kernel void sumLead(__global float* sums, __global const float* weights, __glo
 }
 
 // The same for eight leads, but a work-group adds up the sums of its work-items, also in a fixed order.
-__kernel void sumEightLeads(__global float8* sums, __global const float8* weights, __global const float* potential,
-                            uint nodes, float reference) {
+__kernel void sumEightLeads(__global float8* sums, __global const float8* weights,
+                            __global const float* potential, uint nodes, float reference) {
   __local float8 own[GROUP];
   float8 sum = 0;
   for (size_t node = get_global_id(0); node < nodes; node += get_global_size(0)) {

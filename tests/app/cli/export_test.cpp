@@ -120,16 +120,16 @@ TEST_P(Baseline, IsStillWhatIsDrawn) {
 
 INSTANTIATE_TEST_SUITE_P(
     Export, Baseline,
-    testing::Values(std::pair{"sheet", "spiral --until 100"},
-                    // Not a spiral, which would magnify rounding until the isochrones moved.
-                    std::pair{"map",
-                              "tests/data/faults/sheet.toml --set view.field=activation --theme light"},
-                    std::pair{"surface", "scar-reentry --until 50 --set view.zoom=1.3"},
-                    std::pair{"front", "scroll-wave --until 20 --set view.zoom=1.25"},
-                    std::pair{"isosurfaces", "t-tubule --until 50 --set grid.h=0.2"},
-                    std::pair{"slices", "lamp-in-fog"}, std::pair{"tree", "sat-satisfiable --until 10"},
-                    std::pair{"nests", "p-rules --until 3"},
-                    std::pair{"comparison", "lesson-dye --until 50"}),
+    testing::Values(
+        std::pair{"sheet", "spiral --until 100"},
+        // Not a spiral, which would magnify rounding until the isochrones moved.
+        std::pair{"map", "tests/data/faults/sheet.toml --set view.field=activation --theme light"},
+        std::pair{"surface", "scar-reentry --until 50 --set view.zoom=1.3"},
+        std::pair{"heart", "heart --until 150 --set view.preset=four-chambers --set view.labels=on"},
+        std::pair{"front", "scroll-wave --until 20 --set view.zoom=1.25"},
+        std::pair{"isosurfaces", "t-tubule --until 50 --set grid.h=0.2"}, std::pair{"slices", "lamp-in-fog"},
+        std::pair{"tree", "sat-satisfiable --until 10"}, std::pair{"nests", "p-rules --until 3"},
+        std::pair{"comparison", "lesson-dye --until 50"}),
     [](const auto& named) { return named.param.first; });
 
 }  // namespace

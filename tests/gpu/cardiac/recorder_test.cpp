@@ -38,6 +38,8 @@ double worstDifferenceOfRecorders(std::size_t nodes, int seed, int milliseconds)
     levels[node] = -70 - static_cast<float>(node % 11);
     weights[node] = static_cast<float>(random.between(-0.01, 0.01));
   }
+  std::vector<float> eightWeights(8 * nodes);
+  for (float& weight : eightWeights) weight = static_cast<float>(random.between(-0.01, 0.01));
   std::vector<std::vector<float>> results;
   for (const auto& recorder : {makeHostRecorder(), makeDeviceRecorder(testDevice())}) {
     recorder->writeTimings(std::vector<float>(Recorder::ArrayCount * nodes, NAN));
@@ -61,6 +63,9 @@ double worstDifferenceOfRecorders(std::size_t nodes, int seed, int milliseconds)
     }
     all.insert(all.end(), found.begin(), found.end());
     all.push_back(lead);
+    recorder->setEightLeads(eightWeights);
+    for (const double sum : recorder->readEightLeads(sinesAt(1, frequencies), -80))
+      all.push_back(static_cast<float>(sum));
   }
   return worstDifference(results[0], results[1]);
 }
