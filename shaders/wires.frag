@@ -11,7 +11,7 @@ void main() {
   vec3 resting = vec3(0.8, 0.78, 0.66);
   vec3 paint = mix(resting, vec3(0.05, 0.62, 0.95), smoothstep(0.0, 0.45, glow));
   paint = mix(paint, vec3(0.45, 1.0, 1.0), smoothstep(0.8, 0.97, glow));
-  if (glow < 0.0) paint = vec3(0.13, 0.13, 0.15);
+  if (glow < 0.0) paint = vec3(0.85, 0.25, 1.0);
   float edge = min(abs(offset.y) / max(halfSize.y, 1.5), 1.0);
   colour = vec4(paint * (1.0 - 0.3 * edge * edge), clamp(halfSize.y + 0.5 - fromAxis, 0.0, 1.0));
 }

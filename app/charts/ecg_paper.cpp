@@ -70,9 +70,8 @@ QPointF EcgPaper::Sheet::pointOf(const Strip& strip, QPointF timeAndVoltage) con
           strip.zero - timeAndVoltage.y() * millimetresAMillivolt * millimetre};
 }
 
-QPointF EcgPaper::Sheet::readingAt(const Strip& strip, QPointF point) const {
-  return {strip.from + (point.x() - strip.box.left()) / millimetre * millisecondsAMillimetre,
-          (strip.zero - point.y()) / millimetre / millimetresAMillivolt};
+double EcgPaper::Sheet::timeAt(const Strip& strip, QPointF point) const {
+  return strip.from + (point.x() - strip.box.left()) / millimetre * millisecondsAMillimetre;
 }
 
 EcgPaper::Sheet EcgPaper::sheet() const {
@@ -121,7 +120,7 @@ void EcgPaper::drawRuling(QPainter& painter, const Sheet& sheet) const {
 }
 
 void EcgPaper::drawStrip(QPainter& painter, const Sheet& sheet, const Strip& strip) const {
-  const double until = sheet.readingAt(strip, strip.box.topRight()).x();
+  const double until = sheet.timeAt(strip, strip.box.topRight());
   const double thickness = std::clamp(0.35 * sheet.millimetre, 1.0, 2.0);
   const QColor copyColour(0, 130, 175);
   for (std::size_t index = strip.lead; index < plot_.curves.size(); index += leadCount) {
@@ -161,20 +160,25 @@ void EcgPaper::drawStrip(QPainter& painter, const Sheet& sheet, const Strip& str
 
 void EcgPaper::drawCallipers(QPainter& painter, const Sheet& sheet, const Callipers& callipers) const {
   const Strip& strip = sheet.strips.at(callipers.strip);
-  const QPointF from = sheet.pointOf(strip, callipers.from);
-  const QPointF to = sheet.pointOf(strip, callipers.to);
+  const Curve& curve = plot_.curves.at(strip.lead);
+  const auto voltageAt = [&](double time) {
+    const auto sample = std::lower_bound(curve.x.begin(), curve.x.end() - 1, time) - curve.x.begin();
+    return curve.y[static_cast<std::size_t>(sample)] - baselines_[strip.lead];
+  };
+  const QPointF from = sheet.pointOf(strip, {callipers.from, voltageAt(callipers.from)});
+  const QPointF to = sheet.pointOf(strip, {callipers.to, voltageAt(callipers.to)});
   if (std::max(from.x(), to.x()) < strip.box.left() || std::min(from.x(), to.x()) > strip.box.right()) return;
   painter.setPen(QPen(toolColour, 1.2));
   for (const QPointF end : {from, to})
     painter.drawLine(QPointF(end.x(), strip.box.top()), QPointF(end.x(), strip.box.bottom()));
   painter.drawLine(from, to);
-  const double time = std::abs(callipers.to.x() - callipers.from.x());
+  const double time = std::abs(callipers.to - callipers.from);
   const QString text = qt(fmt::format(" {:.0f} ms{}, {:+.2f} mV ", time,
                                       time >= 150 ? fmt::format(" ({:.0f}/min)", 60'000 / time) : "",
-                                      callipers.to.y() - callipers.from.y()));
+                                      voltageAt(callipers.to) - voltageAt(callipers.from)));
   QRectF box(QPointF(), QFontMetricsF(painter.font()).size(0, text));
   box.moveCenter({std::max(box.width() / 2, std::min((from.x() + to.x()) / 2, width() - box.width() / 2)),
-                  strip.box.top() + box.height() / 2});
+                  strip.box.bottom() - box.height() / 2});
   painter.fillRect(box, toolColour);
   painter.setPen(Qt::white);
   painter.drawText(box, Qt::AlignCenter, text);
@@ -211,8 +215,8 @@ void EcgPaper::mousePressEvent(QMouseEvent* event) {
   pressed_.reset();
   for (std::size_t i = 0; i < laidOut.strips.size() && event->button() == Qt::LeftButton; ++i) {
     if (!laidOut.strips[i].box.contains(event->position())) continue;
-    const QPointF reading = laidOut.readingAt(laidOut.strips[i], event->position());
-    pressed_ = {i, reading, reading};
+    const double time = laidOut.timeAt(laidOut.strips[i], event->position());
+    pressed_ = {i, time, time};
     pressedAt_ = event->position();
     callipers_.reset();
   }
@@ -223,13 +227,13 @@ void EcgPaper::mouseMoveEvent(QMouseEvent* event) {
   if (!pressed_ || (!callipers_ && (event->position() - pressedAt_).manhattanLength() < 4)) return;
   const Sheet laidOut = sheet();
   callipers_ = {pressed_->strip, pressed_->from,
-                laidOut.readingAt(laidOut.strips.at(pressed_->strip), event->position())};
+                laidOut.timeAt(laidOut.strips.at(pressed_->strip), event->position())};
   update();
 }
 
 void EcgPaper::mouseReleaseEvent(QMouseEvent* /*event*/) {
   if (pressed_ && !callipers_ && onClick && !plot_.curves.empty() && !plot_.curves[0].x.empty())
-    onClick(std::min(std::round(pressed_->from.x()), plot_.curves[0].x.back()));
+    onClick(std::min(std::round(pressed_->from), plot_.curves[0].x.back()));
   pressed_.reset();
 }
 

@@ -40,14 +40,14 @@ class EcgPaper : public QWidget {
     std::vector<Strip> strips;
 
     QPointF pointOf(const Strip& strip, QPointF timeAndVoltage) const;
-    QPointF readingAt(const Strip& strip, QPointF point) const;
+    double timeAt(const Strip& strip, QPointF point) const;
   };
 
   /// They keep to their times as the paper moves.
   struct Callipers {
     std::size_t strip = 0;
-    QPointF from;
-    QPointF to;
+    double from = 0;
+    double to = 0;
   };
 
   bool continuesTo(const Plot& plot) const;

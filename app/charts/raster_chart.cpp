@@ -97,8 +97,10 @@ void RasterChart::drawHandles(QPainter& painter, const Raster& raster) const {
     const QPointF point = pointOf(dragged_ && dragged_->name == handle.name ? *dragged_ : handle, raster);
     painter.drawEllipse(point, 3.5, 3.5);
     isAbove = !isAbove;
-    writeAt(painter, point + QPointF(0, isAbove ? -4 : 4),
-            Qt::AlignHCenter | (isAbove ? Qt::AlignBottom : Qt::AlignTop), qt(handle.name));
+    QRectF box(QPointF(), QFontMetricsF(small).size(0, qt(handle.name)));
+    box.moveCenter(point + QPointF(0, (isAbove ? -1 : 1) * (4 + box.height() / 2)));
+    painter.fillRect(box, QColor(255, 255, 255, 150));
+    painter.drawText(box, Qt::AlignCenter, qt(handle.name));
   }
   painter.restore();
 }

@@ -26,6 +26,16 @@ ChartPanel::ChartPanel(RunController& controller)
   connect(board_, &ChartBoard::timeClicked, this, [this](double time) {
     controller_->setPlaying(false);
     controller_->seek(time);
+    // A chart that was switched on later than that must not vanish.
+    for (const ChartBoard::Entry& entry : board_->entries()) {
+      if (entry.needs.empty() || !board_->shows(entry)) continue;
+      controller_->whenSettled(
+          [this, key = entry.needs] {
+            const Settings& values = controller_->parameters();
+            if (values.contains(key) && values.at(key).value != Value("on")) controller_->change(key, "on");
+          },
+          true);
+    }
   });
   connect(board_, &ChartBoard::acted, this, [this](const Event& event) { controller_->post({event}); });
   pause_.setSingleShot(true);

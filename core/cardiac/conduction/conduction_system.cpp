@@ -47,7 +47,7 @@ void ConductionSystem::declare(ParameterReader& reader, bool hasAtria) {
   reader.declare(withSlider({"conduction.escape_rate", "Escape rate", "1/min", 35.0, 0, 150,
                              "How often the bundle of His fires by itself if nothing reaches it."},
                             0, 60));
-  reader.declare(withSlider({"conduction.purkinje_speed", "Purkinje speed", "m/s", 1.6, 0.1, 10,
+  reader.declare(withSlider({"conduction.purkinje_speed", "Purkinje speed", "m/s", 1.5, 0.1, 10,
                              "Along the network's fibres, beyond the bundle branches."},
                             0.5, 4));
   for (const auto& [key, label] : {std::pair{"conduction.av_node", "AV node"},

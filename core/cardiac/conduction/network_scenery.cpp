@@ -1,5 +1,7 @@
 #include "core/cardiac/conduction/network_scenery.h"
 
+#include <algorithm>
+
 #include "core/geometry/spread_points.h"
 
 namespace rotorlab {
@@ -59,10 +61,17 @@ void addTractLabels(Domain& domain, const ConductionNetwork& network) {
                                     {Kind::RightBundle, "Right bundle"},
                                     {Kind::Purkinje, "Purkinje fibres"}}) {
     Scenery::Label& label = domain.scenery.labels.emplace_back(Scenery::Label{name});
-    SpreadPoints spread(tract == Kind::Purkinje ? 15 : 5);
+    SpreadPoints spread(tract == Kind::Purkinje ? 15 : 3);
     for (const ConductionNetwork::Fibre& fibre : network.fibres) {
       const Point place = network.stations[fibre.ends[1]].place;
       if (fibre.tract == tract && spread.tryToAdd(place)) label.places.push_back(place);
+      // A bundle is named at its trunk, where a cut blocks all of it.
+      const auto leavesIt = [&](const ConductionNetwork::Fibre& other) {
+        return other.ends[0] == fibre.ends[1];
+      };
+      if (fibre.tract == tract && tract != Kind::Purkinje &&
+          std::ranges::count_if(network.fibres, leavesIt) > 1)
+        break;
     }
   }
 }

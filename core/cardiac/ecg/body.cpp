@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/geometry/nearest_points.h"
 #include "core/geometry/vectors.h"
 #include "core/simulation/linked_files.h"
@@ -88,9 +90,53 @@ void fillTorso(Body& body, double spacing, const Domain& domain, const std::stri
       pointOf(glm::dvec3(sum) / sum.w - heightOf(pointOf(glm::dvec3(sum) / sum.w)) * vectorOf(body.head));
 }
 
+/// Returns the spacing of the torso.
+double declareConductors(ParameterReader& reader, const Domain& domain, Body& body) {
+  const double spacing = reader.number(
+      {"ecg.dx", "Torso's spacing", "mm", 8.0, 0.1, 20, "Of the cells on which the lead fields are solved."});
+  body.conductivity = reader.number({"ecg.sigma", "Torso's conductivity", "S/m", 0.22, 0.001, 10,
+                                     "It is the same throughout, heart and lungs included."});
+  body.alongFibres = reader.number({"ecg.sigma_along", "Cells along", "S/m", 0.17, 0.001, 10,
+                                    "The conductivity within the cells, along the fibres. It sets the size "
+                                    "of the ECG, and not the speed of waves."});
+  body.acrossFibres =
+      reader.number({"ecg.sigma_across", "Cells across", "S/m", std::min(0.06, body.alongFibres), 0.001,
+                     body.alongFibres, "The same across the fibres."});
+  if (domain.atria) {
+    constexpr double trueAtrialWall = 1.7;
+    body.atrialShare = reader.number(
+        {"ecg.atrial_share", "Atria's share", "×",
+         std::min(1.0,
+                  std::round(100 * trueAtrialWall / reader.declared().number("heart.atrial_wall")) / 100),
+         0, 10,
+         "Scales the atria's currents, since the grid needs thicker walls than the 1.7 mm that they stand "
+         "for."});
+  }
+  reader.declare({.key = "ecg.map",
+                  .label = "Body surface",
+                  .initial = "off",
+                  .help = "Maps the potential on the skin. The electrodes can be dragged on the map.",
+                  .live = true,
+                  .choices = {"off", "on"}});
+  return spacing;
+}
+
+bool liesDeepIn(const Torso& torso, Point place) {
+  constexpr double depth = 25;
+  const glm::dmat3 steps(depth);
+  return std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) {
+    return torso.contains(pointOf(vectorOf(place) + steps[axis])) &&
+           torso.contains(pointOf(vectorOf(place) - steps[axis]));
+  });
+}
+
 void checkElectrodes(const Body& body, const std::string& file, std::vector<std::string>& notices) {
   const NearestPoints cells(body.torso->places());
   for (std::size_t i = 0; i < body.electrodes.size(); ++i) {
+    if (liesDeepIn(*body.torso, body.electrodes[i]))
+      notices.push_back(
+          fmt::format("In {}, the electrode {} lies deep inside the torso, and reads the potential there.",
+                      file, electrodeNames[i]));
     const double gap = cells.to(body.electrodes[i]).distance;
     const std::string fault =
         fmt::format("the electrode {} lies {:.0f} mm outside the torso", electrodeNames[i], gap);
@@ -142,7 +188,6 @@ std::shared_ptr<const Body> declareBody(ParameterReader& reader, Scenario& scena
                            "surface in the frame and the unit of the heart.",
                    .choices = {"none", "standard"},
                    .fileExtensions = {".ply", ".stl", ".obj", ".vtp", ".vtk", ".vtu", ".msh"}});
-  if (torso == "none") return nullptr;
   const std::string file =
       reader.text({.key = "ecg.electrodes",
                    .label = "Electrodes",
@@ -151,6 +196,8 @@ std::shared_ptr<const Body> declareBody(ParameterReader& reader, Scenario& scena
                            "and the unit of the heart. The standard torso has its own.",
                    .isText = true});
   const auto body = std::make_shared<Body>();
+  const double spacing = declareConductors(reader, domain, *body);
+  if (torso == "none") return nullptr;
   body->heart = domain.bounds().middle();
   if (torso != "standard") {
     placeOwnTorso(*body, reader, scenario, domain, readers);
@@ -163,32 +210,6 @@ std::shared_ptr<const Body> declareBody(ParameterReader& reader, Scenario& scena
     throw InputError(reader.originOf("ecg.torso"), std::string("the standard torso ") + needsVentricles);
   }
   if (!file.empty()) readElectrodes(*body, file, scenario, domain);
-  const double spacing = reader.number(
-      {"ecg.dx", "Torso's spacing", "mm", 8.0, 0.1, 20, "Of the cells on which the lead fields are solved."});
-  body->conductivity = reader.number({"ecg.sigma", "Torso's conductivity", "S/m", 0.22, 0.001, 10,
-                                      "It is the same throughout, heart and lungs included."});
-  body->alongFibres = reader.number({"ecg.sigma_along", "Cells along", "S/m", 0.17, 0.001, 10,
-                                     "The conductivity within the cells, along the fibres. It sets the size "
-                                     "of the ECG, and not the speed of waves."});
-  body->acrossFibres =
-      reader.number({"ecg.sigma_across", "Cells across", "S/m", std::min(0.06, body->alongFibres), 0.001,
-                     body->alongFibres, "The same across the fibres."});
-  if (domain.atria) {
-    constexpr double trueAtrialWall = 1.7;
-    body->atrialShare = reader.number(
-        {"ecg.atrial_share", "Atria's share", "×",
-         std::min(1.0,
-                  std::round(100 * trueAtrialWall / reader.declared().number("heart.atrial_wall")) / 100),
-         0, 10,
-         "Scales the atria's currents, since the grid needs thicker walls than the 1.7 mm that they stand "
-         "for."});
-  }
-  reader.declare({.key = "ecg.map",
-                  .label = "Body surface",
-                  .initial = "off",
-                  .help = "Maps the potential on the skin. The electrodes can be dragged on the map.",
-                  .live = true,
-                  .choices = {"off", "on"}});
   fillTorso(*body, spacing, domain, reader.originOf("ecg.torso"));
   if (!file.empty()) checkElectrodes(*body, file, scenario.notices);
   return body;

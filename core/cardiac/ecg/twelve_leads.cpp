@@ -61,7 +61,8 @@ void TwelveLeads::record(Tick tick, const Observation& /*observation*/, Sample& 
     weighed_ = regions;
   }
   const EightLeads leads = recorder_->readEightLeads(*tissue().array(tissue_array::potential), usualRest);
-  std::ranges::copy(twelveLeadsOf(leads), std::back_inserter(sample.leads));
+  // Adding 0 turns -0 into 0.
+  for (const double lead : twelveLeadsOf(leads)) sample.leads.push_back(lead + 0.0);
   if (tick % clock().ticksIn(1) != 0) return;
   if (recent_.size() > millisecondsKept) recent_.erase(recent_.begin());
   recent_.push_back(leads);

@@ -84,7 +84,6 @@ bool cardiacKeyDependsOn(const std::string& key, const std::string& changed) {
   if (changed == "heart.detail")
     return key == "tissue.dx" || key == "solver.dt" || cellPartOf(key) != std::string::npos;
   if (changed == "conduction.system") return key.starts_with("conduction.") && key != changed;
-  if (changed == "ecg.torso") return key.starts_with("ecg.") && key != changed;
   if (changed == "tissue.shape") return belongsToShape(key);
   if (stateTheSame(key, changed)) return true;
   if (key == "tissue.refine") return changed == "tissue.dx" || changed == "tissue.method";

@@ -45,7 +45,7 @@ TEST(LeadFields, ADipoleInASphereGivesTheExactPotential) {
   body.skin.points = sphere.points;
   for (const Element& face : sphere.elements)
     body.skin.triangles.push_back({face.node(0), face.node(1), face.node(2)});
-  body.torso = std::make_shared<Torso>(body.skin, body.heart, 4);
+  body.torso = std::make_shared<Torso>(body.skin, body.heart, 2);
   std::array<double, electrodeNames.size()> exact{};
   // A potential that falls by 1 mV a mm along x is a dipole of the conductivity times the volume.
   const double atPole = 3 * 0.15 * 216 / (4 * std::numbers::pi * 0.2 * radius * radius);
@@ -106,7 +106,7 @@ TEST(LeadFields, PublicVentriclesInTheirTorsoGiveTheReferenceEcg) {
   }
   for (std::size_t lead = 0; lead < errors.size(); ++lead) {
     RecordProperty(leadNames[lead], std::to_string(std::sqrt(errors[lead] / sizes[lead])));
-    EXPECT_LT(std::sqrt(errors[lead] / sizes[lead]), 0.15) << leadNames[lead];
+    EXPECT_LT(std::sqrt(errors[lead] / sizes[lead]), 0.08) << leadNames[lead];
   }
 }
 
