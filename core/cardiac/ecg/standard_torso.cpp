@@ -52,14 +52,15 @@ Surface standardSkin(const VentricleFrame& frame) {
   return skin;
 }
 
+/// V3 and V4 lie a centimetre further to the left than on that skin, which was fitted to let R grow.
 ElectrodePlaces standardElectrodes(const VentricleFrame& frame) {
   ElectrodePlaces places = {{{-210, -26, 94},
                              {166, -26, 94},
                              {88, -118, -326},
                              {-44, -106, 9},
                              {0, -106, 9},
-                             {36, -116, -14},
-                             {73, -120, -36},
+                             {47, -117, -16},
+                             {84, -117, -36},
                              {139, -63, -36},
                              {158, 12, -36}}};
   for (Point& place : places) place = roundVentricles(frame, place);

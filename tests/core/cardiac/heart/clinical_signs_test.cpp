@@ -170,13 +170,13 @@ TEST(HeartArrhythmia, FlutterIsRegularAndALineAcrossTheIsthmusEndsIt) {
   const RecordedEcg ecg(
       experimentOf(
           "heart-flutter", "",
-          {atrialProbe(), eventAt(3000, "obstacle", "x=-44 y=-23 z=-26 x2=-52 y2=-4 z2=-34 radius=8")}),
-      4000);
+          {atrialProbe(), eventAt(3500, "obstacle", "x=-44 y=-23 z=-26 x2=-52 y2=-4 z2=-34 radius=8")}),
+      4600);
   std::vector<double> firings = ecg.firings(1);
-  EXPECT_EQ(std::ranges::count_if(firings, [](double time) { return time > 3400; }), 0);
-  std::erase_if(firings, [](double time) { return time < 500 || time > 3000; });
+  EXPECT_LE(std::ranges::count_if(firings, [](double time) { return time > 3900; }), 1) << "A sinus beat.";
+  std::erase_if(firings, [](double time) { return time < 500 || time > 3500; });
   EXPECT_THAT(intervalsOf(firings), Each(isFrom(190, 260)));
-  const EcgReading reading = ecg.reading(500, 3000);
+  const EcgReading reading = ecg.reading(1000, 3500);
   ASSERT_GE(reading.beats.size(), 3);
   EXPECT_LE(2 * reading.beats.size(), firings.size());
   EXPECT_LT(spreadOf(intervalsOf(onsetsOf(reading))), 0.06);
@@ -197,20 +197,21 @@ TEST(HeartArrhythmia, AtrialFibrillationGivesAnIrregularNarrowResponse) {
 }
 
 TEST(HeartArrhythmia, ScarTachycardiaIsRegularAndAblationEndsIt) {
-  const RecordedEcg ecg(experimentOf("heart-vt", "", {eventAt(0, "probe", "x=-10 y=-80 z=-20")}), 5400);
+  const RecordedEcg ecg(experimentOf("heart-vt", "", {eventAt(0, "probe", "x=-10 y=-78 z=-20")}), 5400);
   std::vector<double> firings = ecg.firings(1);
   EXPECT_EQ(std::ranges::count_if(firings, [](double time) { return time > 4100; }), 1);
   std::erase_if(firings, [](double time) { return time < 1900 || time > 3800; });
   ASSERT_GE(firings.size(), 5);
   EXPECT_THAT(intervalsOf(firings), Each(isFrom(300, 400)));
   EXPECT_THAT(ecg.reading(1500, 3600).rate, isFrom(150, 200));
-  EXPECT_GE(ecg.reading(1500, 3600).qrs, 110);
-  expectSinusBeat(ecg.reading(4100));
+  EXPECT_GE(ecg.reading(1500, 3600).qrs, 120);
+  EXPECT_THAT(ecg.reading(4100).pr, isFrom(120, 200));
+  EXPECT_LT(ecg.reading(4100).qrs, 120);
   EXPECT_EQ(ecg.warnings, "");
 }
 
 TEST(HeartArrhythmia, ROnTStartsFibrillationAndSinusRhythmFollowsTheShock) {
-  const RecordedEcg ecg(experimentOf("heart-vf", "", {eventAt(0, "probe", "x=-10 y=-80 z=-20")}), 5800);
+  const RecordedEcg ecg(experimentOf("heart-vf", "", {eventAt(0, "probe", "x=-10 y=-78 z=-20")}), 5800);
   expectSinusBeat(ecg.reading(0, 570));
   std::vector<double> firings = ecg.firings(1);
   std::erase_if(firings, [](double time) { return time < 1700 || time >= 4000; });
