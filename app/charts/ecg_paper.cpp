@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::size_t leadCount = 12;
 constexpr std::size_t rhythmLead = 1;
+constexpr std::size_t firstChestLead = 6;
 constexpr double millisecondsAMillimetre = 40;
 constexpr double millimetresAMillivolt = 10;
 constexpr double calibrationWidth = 8;  // In mm.
@@ -61,13 +62,20 @@ void EcgPaper::display(Plot plot) {
     plot_ = std::move(plot);
     baselines_.clear();
     for (const Curve& curve : plot_.curves) baselines_.push_back(baselineOf(curve.y));
+    // As a recorder does, it halves the chest leads when they would run through one another.
+    const auto isTooTall = [](const Curve& curve) {
+      return std::ranges::any_of(curve.y, [](double value) { return std::abs(value) > 3; });
+    };
+    halvesChest_ =
+        plot_.curves.size() >= leadCount &&
+        std::any_of(plot_.curves.begin() + firstChestLead, plot_.curves.begin() + leadCount, isTooTall);
   }
   update();
 }
 
 QPointF EcgPaper::Sheet::pointOf(const Strip& strip, QPointF timeAndVoltage) const {
   return {strip.box.left() + (timeAndVoltage.x() - strip.from) / millisecondsAMillimetre * millimetre,
-          strip.zero - timeAndVoltage.y() * millimetresAMillivolt * millimetre};
+          strip.zero - timeAndVoltage.y() * strip.gain * millimetresAMillivolt * millimetre};
 }
 
 double EcgPaper::Sheet::timeAt(const Strip& strip, QPointF point) const {
@@ -93,13 +101,15 @@ EcgPaper::Sheet EcgPaper::sheet() const {
     const QRectF box(left + x, sheet.paper.top() + static_cast<double>(row) * pitch, width, pitch);
     const double span = width / sheet.millimetre * millisecondsAMillimetre;
     const double end = now_ < newest - span ? now_ + span / 2 : newest;
-    sheet.strips.push_back({lead, box, box.top() + 0.55 * pitch, std::max(0.0, end - span)});
+    sheet.strips.push_back({lead, box, box.top() + 0.55 * pitch, std::max(0.0, end - span),
+                            halvesChest_ && lead >= firstChestLead ? 0.5 : 1});
   };
   for (std::size_t lead = 0; lead < leadCount; ++lead) {
     const std::size_t column = lead / rows;
-    add(lead, static_cast<double>(column) * whole / across, whole / across - sheet.millimetre, lead % rows);
+    add(lead, static_cast<double>(column) * whole / across, whole / across - 3 * sheet.millimetre,
+        lead % rows);
   }
-  add(rhythmLead, 0, whole - sheet.millimetre, rows);
+  add(rhythmLead, 0, whole - 3 * sheet.millimetre, rows);
   return sheet;
 }
 
@@ -143,7 +153,7 @@ void EcgPaper::drawStrip(QPainter& painter, const Sheet& sheet, const Strip& str
   }
   painter.setPen(QPen(traceColour, thickness));
   painter.drawText(strip.box.adjusted(2, 1, 0, 0), Qt::AlignLeft | Qt::AlignTop,
-                   qt(plot_.curves[strip.lead].label));
+                   qt(plot_.curves[strip.lead].label + (strip.gain < 1 ? " ×½" : "")));
   if (strip.box.left() <= calibrationWidth * sheet.millimetre) {
     // The calibration pulse: 1 mV for 200 ms.
     QPolygonF pulse;
@@ -200,8 +210,8 @@ void EcgPaper::paintEvent(QPaintEvent* /*event*/) {
   painter.setPen(toQt(theme().text));
   fitFont(painter, measured, width() - 8);
   painter.drawText(QRectF(0, 0, width(), laidOut.paper.top()), Qt::AlignCenter, measured);
-  const QString scale =
-      onClick ? "25 mm/s, 10 mm/mV.  Click to go to a moment; drag to measure." : "25 mm/s, 10 mm/mV";
+  const QString scale = QString("25 mm/s, 10 mm/mV") + (halvesChest_ ? " (chest: 5)" : "") +
+                        (onClick ? ".  Click to go to a moment; drag to measure." : "");
   QFont small = font();
   small.setPointSizeF(0.85 * small.pointSizeF());
   painter.setFont(small);

@@ -32,6 +32,7 @@ class EcgPaper : public QWidget {
     QRectF box;
     double zero = 0;  ///< The height of 0 mV.
     double from = 0;  ///< The time at its left edge.
+    double gain = 1;
   };
 
   struct Sheet {
@@ -58,6 +59,7 @@ class EcgPaper : public QWidget {
 
   Plot plot_;
   std::vector<double> baselines_;
+  bool halvesChest_ = false;
   double now_ = 0;
   std::optional<Callipers> callipers_;
   std::optional<Callipers> pressed_;
