@@ -46,7 +46,10 @@ ElectrodePlaces parseElectrodes(const std::string& text, const std::string& file
     const std::string place = fmt::format("{}:{}", file, ++line);
     const std::vector<std::string> cells = cellsOfRow(row);
     if (cells.empty() || cells[0].starts_with('#')) continue;
-    if (found.empty() && !header && (header = columnsOfHeader(cells))) continue;
+    if (found.empty() && !header) {
+      header = columnsOfHeader(cells);
+      if (header) continue;
+    }
     const std::array columns = header.value_or(std::array<std::size_t, 4>{0, 1, 2, 3});
     if (cells.size() <= std::ranges::max(columns) || (!header && cells.size() > 4))
       throw InputError(
