@@ -64,7 +64,7 @@ void EcgPaper::display(Plot plot) {
     for (const Curve& curve : plot_.curves) baselines_.push_back(baselineOf(curve.y));
     // As a recorder does, it halves the chest leads when they would run through one another.
     const auto isTooTall = [](const Curve& curve) {
-      return std::ranges::any_of(curve.y, [](double value) { return std::abs(value) > 3; });
+      return !curve.y.empty() && std::ranges::max(curve.y) - std::ranges::min(curve.y) > 3.5;
     };
     halvesChest_ =
         plot_.curves.size() >= leadCount &&

@@ -192,12 +192,14 @@ TEST(Classroom, WorkIsRecoveredAfterACrashAndTheLayoutRemembered) {
     user.press("play");
     user.click(user.scene().positionOf({20, 30}));
     user.press("step");
+    // Work is kept soon after an event, and on a busy machine that may be before the step.
+    user.click(user.scene().positionOf({60, 30}));
     values = user.values();
     User::waitUntil([&] {
       for (const auto& entry : std::filesystem::directory_iterator(folder)) {
         if (entry.path().extension() == ".toml") kept = readFile(entry);
       }
-      return kept.find("stimulate") != std::string::npos;
+      return kept.find("\"stimulate\"") != kept.rfind("\"stimulate\"");
     });
     user.find<QSplitter>("columns").setSizes({333, 700, 300});
     user.window().close();

@@ -60,8 +60,8 @@ TEST(Window, ASavedRunWithClicksReplaysBitForBit) {
 class Sharing : public testing::TestWithParam<const char*> {};
 
 INSTANTIATE_TEST_SUITE_P(Window, Sharing,
-                         testing::Values("spiral", "scar-reentry", "scroll-wave", "t-tubule-branched",
-                                         "sunspot", "sat-random", "p-deep"));
+                         testing::Values("heart", "spiral", "scar-reentry", "scroll-wave",
+                                         "t-tubule-branched", "sunspot", "sat-random", "p-deep"));
 
 TEST_P(Sharing, GivesTheSamePictureAsCopying) {
   User user(GetParam());
