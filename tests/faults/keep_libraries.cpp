@@ -1,6 +1,6 @@
 // Loaded ahead of the C library under the leak sanitizer. Drivers and MPI's modules then stay loaded, so that
 // what they hold is still reachable at the end, and a suppression can name what they leak.
 
-extern "C" int dlclose(void* /*library*/) {
+extern "C" int dlclose(void* /*library*/) noexcept {
   return 0;
 }
