@@ -35,6 +35,18 @@ std::optional<std::array<std::size_t, 4>> columnsOfHeader(const std::vector<std:
   return columns;
 }
 
+ElectrodePlaces inTheirOrder(const std::map<std::string, Point>& found, const std::vector<std::string>& names,
+                             const std::string& file) {
+  ElectrodePlaces places;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (!found.contains(names[i]))
+      throw InputError(file, fmt::format("the electrode {} is missing. Twelve leads need {}.", names[i],
+                                         join(names, ", ")));
+    places[i] = found.at(names[i]);
+  }
+  return places;
+}
+
 }  // namespace
 
 ElectrodePlaces parseElectrodes(const std::string& text, const std::string& file) {
@@ -68,14 +80,7 @@ ElectrodePlaces parseElectrodes(const std::string& text, const std::string& file
              .second)
       throw InputError(place, *name + " is given twice.");
   }
-  ElectrodePlaces places;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (!found.contains(names[i]))
-      throw InputError(file, fmt::format("the electrode {} is missing. Twelve leads need {}.", names[i],
-                                         join(names, ", ")));
-    places[i] = found.at(names[i]);
-  }
-  return places;
+  return inTheirOrder(found, names, file);
 }
 
 }  // namespace rotorlab

@@ -38,8 +38,6 @@ double worstDifferenceOfRecorders(std::size_t nodes, int seed, int milliseconds)
     levels[node] = -70 - static_cast<float>(node % 11);
     weights[node] = static_cast<float>(random.between(-0.01, 0.01));
   }
-  std::vector<float> eightWeights(8 * nodes);
-  for (float& weight : eightWeights) weight = static_cast<float>(random.between(-0.01, 0.01));
   std::vector<std::vector<float>> results;
   for (const auto& recorder : {makeHostRecorder(), makeDeviceRecorder(testDevice())}) {
     recorder->writeTimings(std::vector<float>(Recorder::ArrayCount * nodes, NAN));
@@ -63,9 +61,6 @@ double worstDifferenceOfRecorders(std::size_t nodes, int seed, int milliseconds)
     }
     all.insert(all.end(), found.begin(), found.end());
     all.push_back(lead);
-    recorder->setEightLeads(eightWeights);
-    for (const double sum : recorder->readEightLeads(sinesAt(1, frequencies), -80))
-      all.push_back(static_cast<float>(sum));
   }
   return worstDifference(results[0], results[1]);
 }
@@ -73,6 +68,23 @@ double worstDifferenceOfRecorders(std::size_t nodes, int seed, int milliseconds)
 TEST(RecorderKernels, AgreeWithTheHostAndFindEachFrequency) {
   for (int seed = 1; seed <= 5; ++seed)
     EXPECT_LT(worstDifferenceOfRecorders(static_cast<std::size_t>(37 * seed), seed, 2560), 1e-3) << seed;
+}
+
+TEST(RecorderKernels, SumEightLeadsAsTheHostDoes) {
+  Random random(1);
+  for (const std::size_t nodes : {1U, 63U, 1000U, 40'001U}) {
+    std::vector<float> weights(8 * nodes);
+    std::vector<float> potentials(nodes);
+    for (float& weight : weights) weight = static_cast<float>(random.between(-0.001, 0.001));
+    for (std::size_t node = 0; node < nodes; ++node)
+      potentials[node] = node % 7 == 3 ? NAN : static_cast<float>(random.between(-90, 30));
+    const auto leadsOn = [&](const std::unique_ptr<Recorder>& recorder) {
+      recorder->setEightLeads(weights);
+      return recorder->readEightLeads(HostField(potentials), -85);
+    };
+    EXPECT_THAT(leadsOn(makeDeviceRecorder(testDevice())),
+                testing::Pointwise(testing::DoubleNear(1e-4), leadsOn(makeHostRecorder())));
+  }
 }
 
 /// Gives one node a potential and an activation time at each ms, and returns the duration.

@@ -7,7 +7,7 @@
 namespace rotorlab {
 namespace {
 
-/// A sinus node, an AV node, and 16 mm of Purkinje fibre. Node 0 of the muscle is at the fibre's end, and
+/// A sinus node, an AV node, and 15 mm of Purkinje fibre. Node 0 of the muscle is at the fibre's end, and
 /// node 1 at the AV node's atrial end.
 class ShortNetwork {
  public:
@@ -35,8 +35,8 @@ class ShortNetwork {
   static std::shared_ptr<ConductionNetwork> network() {
     using Tract = ConductionNetwork::Tract;
     return std::make_shared<ConductionNetwork>(ConductionNetwork{
-        {{{0, 0, 0}, 200}, {{1, 0, 0}, 60, 1}, {{2, 0, 0}, 200}, {{18, 0, 0}, 330, 0}},
-        {{{0, 1}, Tract::Unseen, 40}, {{1, 2}, Tract::AvNode}, {{2, 3}, Tract::Purkinje, 16}},
+        {{{0, 0, 0}, 200}, {{1, 0, 0}, 60, 1}, {{2, 0, 0}, 200}, {{17, 0, 0}, 330, 0}},
+        {{{0, 1}, Tract::Unseen, 40}, {{1, 2}, Tract::AvNode}, {{2, 3}, Tract::Purkinje, 15}},
         {{3, 0, {0}}, {1, 1, {1}}},
         0,
         1,
