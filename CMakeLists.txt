@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 # VTK's package files probe the C compiler.
 project(rotorlab VERSION 0.2.0 LANGUAGES C CXX)
 
-option(ROTORLAB_MPI "Spread sweeps over MPI ranks, if MPI is found" ON)
+option(ROTORLAB_MPI "Spread sweeps and tissues over MPI ranks, if MPI is found" ON)
 option(ROTORLAB_TESTS "Build the tests" OFF)
 option(ROTORLAB_FUZZ "Build the fuzzer of the readers, with Clang" OFF)
 option(ROTORLAB_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)

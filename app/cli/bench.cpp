@@ -79,7 +79,7 @@ void benchCommand(const Options& options) {
       std::ranges::any_of(names, [](const std::string& name) { return name.starts_with("window:"); });
   std::shared_ptr<void> widgets = needsWindow ? startWidgets() : nullptr;
 
-  Timings timings(device);
+  Timings timings(device, !options.skipsError);
   Json report = {{"version", programVersion()}, {"device", nameOf(device)}};
   if (device) report["copy_bytes_per_s"] = timings.copyRate();
   if (!options.json) {

@@ -136,6 +136,7 @@ class Parser {
     command.add_option("--checkpoint-every", options_.checkpointEvery, "Keep checkpoint.h5 up to date")
         ->type_name("T");
     command.add_flag("--resume", options_.resumes, "Go on from the checkpoint in the folder");
+    command.add_flag("--split", options_.splits, "Under mpirun, give each rank a part of the tissue");
   }
 
   void addSweep(CLI::App& command) {
@@ -218,11 +219,13 @@ class Parser {
 
   void addBench(CLI::App& command) {
     command
-        .add_option("CASE", options_.cases, "Cases such as br-256 and calcium-finest, or built-in scenarios")
+        .add_option("CASE", options_.cases,
+                    "Cases such as br-256 and calcium-finest, built-in scenarios, or files")
         ->type_name("");
     addChanges(command);
     addDevice(command);
     command.add_flag("--json", options_.json, "Print JSON in place of a table");
+    command.add_flag("--no-error", options_.skipsError, "Do not run an adaptive case again with fixed steps");
     CLI::Option* plot =
         command.add_option("--out", options_.out, "Plot rate and memory against size")->type_name("FILE");
     addTheme(command);

@@ -2,11 +2,12 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/common/console_progress.h"
+#include "core/support/platform.h"
+#include "core/support/text.h"
 #include "lib/catalog/simulations.h"
 #include "lib/results/field_series.h"
 #include "lib/results/run_to_folder.h"
-
-#include "core/support/text.h"
+#include "lib/sweep/split_run.h"
 
 namespace rotorlab {
 namespace {
@@ -51,18 +52,29 @@ Experiment experimentToRun(Options options) {
 }  // namespace
 
 void runCommand(const Options& options) {
+  const auto ranks = options.splits ? std::make_shared<Ranks>() : nullptr;
+  if (ranks && ranks->count() == 1)
+    tell("There is only one rank, so --split does nothing. Start the command with mpirun.");
+  if (!ranks && launchedRanks() > 1)
+    tell("Each rank makes a whole run of its own. To share one tissue among them, add --split.");
   Experiment experiment = experimentToRun(options);
   const DeviceChoice choice = chooseDevice(options.device);
   if (!choice.advice.empty()) experiment.notices.push_back(choice.advice);
-  const std::shared_ptr<Device> device = openDevices(choice.devices);
   const FolderPlan plan{
       .folder = options.out,
       .fields = fieldsOf(options, experiment.description()),
       .fieldsEvery = intervalOf(options.fieldsEvery, "--fields-every", experiment),
       .checkpointEvery = intervalOf(options.checkpointEvery, "--checkpoint-every", experiment)};
-  const WrittenFolder written = runToFolder(experiment, device, plan, consoleProgress(options));
-  fmt::print("Wrote {} to {} ({:.3g} s on {}).\n", join(written.files, ", "), options.out, written.seconds,
-             nameOf(device));
+  const auto runOn = [&](const std::shared_ptr<Device>& device) {
+    const WrittenFolder written = runToFolder(experiment, device, plan, consoleProgress(options));
+    fmt::print("Wrote {} to {} ({:.3g} s on {}).\n", join(written.files, ", "), options.out, written.seconds,
+               nameOf(device));
+  };
+  if (ranks && ranks->count() > 1) {
+    runOnRanks(experiment, choice.devices, ranks, runOn);
+  } else {
+    runOn(openDevices(choice.devices));
+  }
 }
 
 }  // namespace rotorlab

@@ -89,7 +89,7 @@ void Player::open(std::function<RunSetup()> prepare, std::shared_ptr<const RunSe
 void Player::swapWithReplaced(std::shared_ptr<const RunSetup> present) {
   session_->limitSnapshotsTo(0);
   std::swap(session_, replaced_.session);
-  session_->limitSnapshotsTo(Session::usualBudget());
+  session_->limitSnapshotsTo(History::usualBudget());
   show(std::exchange(replaced_.setup, std::move(present)));
   replaced_.isEarlier = !replaced_.isEarlier;
 }

@@ -69,7 +69,7 @@ void CalciumProblem::declareMethod(ParameterReader& reader) {
 }
 
 double CalciumProblem::stableStep(const Parameters& parameters) const {
-  constexpr double longest = 0.05;  // A longer step would not resolve the L-type waveform.
+  constexpr double longest = 0.05;  // A longer step, or usual cycle, would blur the L-type waveform.
   const Chemistry chemistry = Chemistry::of(parameters);
   const Membranes membranes(parameters, *nodes_);
   const double fluxes = std::max(membranes.stiffness(*nodes_, parameters.number("clamp.hold")),
@@ -77,7 +77,8 @@ double CalciumProblem::stableStep(const Parameters& parameters) const {
   const double rate = std::ranges::max(chemistry.diffusion) * fastestExchange_ + fluxes +
                       chemistry.uptakeRate / chemistry.uptakeAffinity;
   const StepCycle cycle = StepCycle::of(parameters);
-  return truncateToDigits(std::min(longest / cycle.length(), cycle.stretch / rate), 3);
+  return truncateToDigits(
+      std::min(longest / std::min(cycle.length(), StepCycle::usualLength), cycle.stretch / rate), 3);
 }
 
 Clock CalciumProblem::declareTimeStep(ParameterReader& reader) const {
@@ -130,7 +131,9 @@ SimulationKind calciumKind(SurfaceReader readSurface, DeviceStarter<CalciumProbl
               [](const std::string& key, const std::string& changed) {
                 const bool movesNodes = changed == "grid.h" || changed == "solver.method" ||
                                         changed.starts_with("geometry.") || changed.starts_with("meshless.");
-                if (key == "solver.dt") return movesNodes || changed == "solver.scheme";
+                if (key == "solver.dt")
+                  return movesNodes || changed == "solver.scheme" || changed == "solver.cycle";
+                if (key == "solver.cycle") return changed == "solver.scheme";
                 if (key.starts_with("meshless.")) return changed == "solver.method";
                 return changed == "geometry.shape" && key != changed && key.starts_with("geometry.");
               }};

@@ -11,6 +11,8 @@ void declareStepCycle(ParameterReader& reader);
 /// Steps of unequal lengths that are stable together, though the last is far too long alone: the
 /// super-time-stepping of Alexiades, Amiez and Gremaud 1996. The plain scheme is a cycle of one.
 struct StepCycle {
+  static constexpr int usualLength = 4;
+
   static StepCycle of(const Parameters& parameters);
 
   int length() const { return static_cast<int>(shares.size()); }

@@ -116,6 +116,10 @@ Run::Moment Run::save() {
   return {tick_, nextEvent_, waiting_, parameters_, simulation_->save()};
 }
 
+Run::Moment Run::saveForGoingBack() {
+  return {tick_, nextEvent_, waiting_, parameters_, simulation_->saveForGoingBack()};
+}
+
 void Run::restore(const Moment& moment) {
   tick_ = moment.tick;
   nextEvent_ = moment.nextEvent;

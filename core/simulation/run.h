@@ -74,6 +74,8 @@ class Run {
   const std::vector<std::string>& warnings();
 
   Moment save();
+  /// See Simulation::saveForGoingBack().
+  Moment saveForGoingBack();
 
   /// Events recorded after the moment stay, and happen again as the run goes on.
   void restore(const Moment& moment);

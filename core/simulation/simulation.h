@@ -18,6 +18,7 @@ struct Statistics {
   std::size_t stateBytes = 0;
   std::size_t solverBytes = 0;    ///< The state and every other buffer that the solver owns.
   std::size_t snapshotBytes = 0;  ///< About what save() would return, if that is more than the state.
+  std::size_t heldBytes = 0;      ///< About how much of that saveForGoingBack() would leave on the device.
   std::string method;             ///< How it computes, in a few words.
   Results results;
   std::string shortfall;  ///< Why the run would count as failed if it stopped now; empty if it would not.
@@ -44,6 +45,8 @@ class Simulation {
   virtual void update(const Parameters& parameters) = 0;
 
   virtual Snapshot save() = 0;
+  /// A snapshot that is only good for restore(). Its large arrays may stay on the device.
+  virtual Snapshot saveForGoingBack() { return save(); }
 
   /// Call update() first, with the parameters that held when the snapshot was saved.
   virtual void restore(const Snapshot& snapshot) = 0;

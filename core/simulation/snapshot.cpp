@@ -49,6 +49,17 @@ std::size_t Snapshot::bytes() const {
   return sum;
 }
 
+const HeldArray* Snapshot::held(const std::string& name) const {
+  const auto found = held_.find(name);
+  return found == held_.end() ? nullptr : found->second.get();
+}
+
+std::size_t Snapshot::heldBytes() const {
+  std::size_t sum = 0;
+  for (const auto& entry : held_) sum += entry.second->bytes();
+  return sum;
+}
+
 std::string Snapshot::stateChecksum() const {
   Checksum checksum;
   for (const auto& [name, array] : arrays_) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <tuple>
@@ -21,6 +22,14 @@ struct DatasetLayout {
   std::string unit;
   std::vector<std::size_t> shape;    ///< The slowest index first. Empty for a plain list, or a table.
   std::vector<std::string> columns;  ///< Makes it a table, stored row by row. The names carry the units.
+};
+
+/// An array that stays in a device's memory, where it is far quicker to save and to restore.
+class HeldArray {
+ public:
+  virtual ~HeldArray() = default;
+  virtual std::size_t bytes() const = 0;
+  virtual std::vector<double> values() const = 0;
 };
 
 /// A simulation's whole state as named arrays of numbers. It can be restored into a simulation of the same
@@ -66,6 +75,14 @@ class Snapshot {
     }
     put(name, values, layout);
   }
+
+  /// Only Simulation::saveForGoingBack() may hold arrays, since no file or checksum includes them.
+  void hold(const std::string& name, std::shared_ptr<const HeldArray> array) {
+    held_[name] = std::move(array);
+  }
+  /// Null if there is none.
+  const HeldArray* held(const std::string& name) const;
+  std::size_t heldBytes() const;
 
   bool contains(const std::string& name) const { return arrays_.contains(name); }
   void erase(const std::string& name) { arrays_.erase(name); }
@@ -125,6 +142,7 @@ class Snapshot {
   std::span<const std::byte> recordBytes(const std::string& name, std::size_t recordSize) const;
 
   std::map<std::string, Array> arrays_;
+  std::map<std::string, std::shared_ptr<const HeldArray>> held_;
 };
 
 }  // namespace rotorlab

@@ -1,5 +1,7 @@
 #include "core/support/platform.h"
 
+#include "core/support/text.h"
+
 #include <fcntl.h>
 #include <omp.h>
 #include <pthread.h>
@@ -61,6 +63,13 @@ ThreadLimit::ThreadLimit(int threads) : before_(omp_get_max_threads()) {
 
 ThreadLimit::~ThreadLimit() {
   omp_set_num_threads(before_);
+}
+
+std::size_t launchedRanks() {
+  double ranks = 1;
+  for (const char* name : {"PMI_SIZE", "OMPI_COMM_WORLD_SIZE"})
+    ranks = std::max(ranks, parseNumber(environmentVariable(name).value_or("1")).value_or(1));
+  return static_cast<std::size_t>(ranks);
 }
 
 bool hasDisplay() {

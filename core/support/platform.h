@@ -32,6 +32,9 @@ class ThreadLimit {
   int before_;
 };
 
+/// How many ranks an MPI launcher says that it has started; 1 without a launcher.
+std::size_t launchedRanks();
+
 bool hasDisplay();
 bool standardErrorIsTerminal();
 

@@ -1,5 +1,5 @@
 // The types and operations in which the solvers and generated cell code are written. A `real` holds
-// the values of LANES neighbouring nodes: one on a GPU, eight on a CPU.
+// the values of LANES neighbouring nodes: one on a GPU, eight or sixteen on a CPU.
 
 #define PASTE_NOW(a, b) a##b
 #define PASTE(a, b) PASTE_NOW(a, b)
@@ -24,17 +24,32 @@ typedef int whole;
 #define TO_REAL(x) ((real)(x))
 #define TO_WHOLE(x) ((whole)(x))
 #define LOAD_LINKS(pointer) ((whole)(*(pointer)))
+#define TO_FLOATS(x) ((float)(x))
 #define ANY(condition) (condition)
+#define SUM_OF_LANES(x) (x)
 #else
-typedef PASTE(SCALAR, 8) real;
-typedef int8 whole;
-#define LOAD(pointer) vload8(0, pointer)
-#define STORE(value, pointer) vstore8(value, 0, pointer)
-#define TO_REAL PASTE(convert_, PASTE(SCALAR, 8))
-#define TO_WHOLE convert_int8
-#define LOAD_LINKS(pointer) convert_int8(*(__global const uchar8*)(pointer))
+typedef PASTE(SCALAR, LANES) real;
+typedef PASTE(int, LANES) whole;
+#define LOAD(pointer) PASTE(vload, LANES)(0, pointer)
+#define STORE(value, pointer) PASTE(vstore, LANES)(value, 0, pointer)
+#define TO_REAL PASTE(convert_, PASTE(SCALAR, LANES))
+#define TO_WHOLE PASTE(convert_int, LANES)
+#define LOAD_LINKS(pointer) TO_WHOLE(*(__global const PASTE(uchar, LANES)*)(pointer))
+#define TO_FLOATS PASTE(convert_float, LANES)
 #define ANY any
+
+INLINE int sumOfEight(int8 x) {
+  const int4 four = x.lo + x.hi;
+  return (four.x + four.y) + (four.z + four.w);
+}
+#if LANES == 8
+#define SUM_OF_LANES sumOfEight
+#else
+#define SUM_OF_LANES(x) sumOfEight((x).lo + (x).hi)
 #endif
+#endif
+
+#define LOAD_WHOLE(pointer) TO_WHOLE(LOAD(pointer))
 
 // For a pointer that is a multiple of LANES from the start of its buffer.
 #define ALIGNED(pointer) (*(__global real*)(pointer))
@@ -88,17 +103,3 @@ PTX_FUNCTION(binaryLog, "lg2")
 #else
 #define DIVIDE native_divide
 #endif
-
-// (exp(x) - 1) / x
-INLINE real exprel(real x) {
-#if DOUBLE_PRECISION
-  return x == NUMBER(0.0) ? NUMBER(1.0) : expm1(x) / x;
-#else
-  const real series = 1.0f + x * (0.5f + x * (1.0f / 6 + x * (1.0f / 24)));
-#if PTX
-  if (fabs(x) < 0.125f) return series;
-  mem_fence(0);  // Keeps the compiler from removing the branch, which slow gates never take.
-#endif
-  return fabs(x) < NUMBER(0.125) ? series : DIVIDE(EXP(x) - 1.0f, x);
-#endif
-}

@@ -8,8 +8,11 @@
 namespace rotorlab {
 
 Device::Device(DeviceInfo info, const std::optional<GlContext>& gl,
-               std::vector<std::shared_ptr<Device>> partners)
-    : info_(std::move(info)), partners_(std::move(partners)), device_(allDevices().at(info_.index)) {
+               std::vector<std::shared_ptr<Device>> partners, std::shared_ptr<Team> team)
+    : info_(std::move(info)),
+      partners_(std::move(partners)),
+      team_(std::move(team)),
+      device_(allDevices().at(info_.index)) {
   withGl_ = gl && openWithGl(*gl);
   if (!withGl_) {
     cl_int status = CL_SUCCESS;
@@ -57,6 +60,11 @@ std::shared_ptr<Device> openDevices(const std::vector<DeviceInfo>& devices,
   for (const DeviceInfo& info : std::span(devices).subspan(1))
     partners.push_back(std::make_shared<Device>(info, std::nullopt));
   return std::make_shared<Device>(devices[0], gl, partners);
+}
+
+std::shared_ptr<Device> openInTeam(const DeviceInfo& device, std::shared_ptr<Team> team) {
+  return std::make_shared<Device>(device, std::nullopt, std::vector<std::shared_ptr<Device>>(),
+                                  std::move(team));
 }
 
 std::vector<DeviceInfo> membersOf(const std::shared_ptr<Device>& device) {

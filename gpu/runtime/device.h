@@ -12,7 +12,7 @@ namespace rotorlab {
 class Device {
  public:
   Device(DeviceInfo info, const std::optional<GlContext>& gl,
-         std::vector<std::shared_ptr<Device>> partners = {});
+         std::vector<std::shared_ptr<Device>> partners = {}, std::shared_ptr<Team> team = nullptr);
 
   const DeviceInfo& info() const { return info_; }
   const cl::Device& handle() const { return device_; }
@@ -21,6 +21,10 @@ class Device {
 
   /// The devices with which this one is to split a run.
   const std::vector<std::shared_ptr<Device>>& partners() const { return partners_; }
+
+  /// The ranks with which it is to split a run; null if there are none.
+  const std::shared_ptr<Team>& team() const { return team_; }
+  bool isAlone() const { return partners_.empty() && !team_; }
 
   cl::CommandQueue makeQueue() const;
 
@@ -35,6 +39,7 @@ class Device {
 
   DeviceInfo info_;
   std::vector<std::shared_ptr<Device>> partners_;
+  std::shared_ptr<Team> team_;
   cl::Device device_;
   cl::Context context_;
   bool withGl_ = false;

@@ -49,7 +49,8 @@ std::vector<DeviceInfo> listDevices() {
          .largestBufferBytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
          .isAccelerator = !isCpu && (type & CL_DEVICE_TYPE_GPU) == 0,
          .isIntelGpu = !isCpu && device.getInfo<CL_DEVICE_VENDOR_ID>() == intel,
-         .flaw = flawOf(device)});
+         .flaw = flawOf(device),
+         .floatLanes = device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>()});
   }
   return result;
 }

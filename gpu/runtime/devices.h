@@ -26,7 +26,8 @@ struct DeviceInfo {
   bool isIntelGpu = false;
   std::string
       flaw;  ///< Why its own description rules it out, as in "has no compiler". Empty if nothing does.
-  std::string note;  ///< Why chooseDevice() fell back on it, if it did. Each run on it says so.
+  unsigned floatLanes = 1;  ///< How many single-precision numbers one instruction takes.
+  std::string note;         ///< Why chooseDevice() fell back on it, if it did. Each run on it says so.
 
   /// Units of about 128 lanes. Intel counts each execution unit, of 8 lanes, as a compute unit.
   unsigned multiprocessors() const { return isIntelGpu ? (computeUnits + 15) / 16 : computeUnits; }
@@ -64,6 +65,11 @@ class Device;
 /// be current, and the device shares with it if the driver allows. Throws RunError.
 std::shared_ptr<Device> openDevices(const std::vector<DeviceInfo>& devices,
                                     const std::optional<GlContext>& gl = {});
+
+class Team;
+
+/// Opens a device that takes one part of a run, while the team's other ranks take the rest.
+std::shared_ptr<Device> openInTeam(const DeviceInfo& device, std::shared_ptr<Team> team);
 
 /// The device and then its partners; none for null.
 std::vector<DeviceInfo> membersOf(const std::shared_ptr<Device>& device);

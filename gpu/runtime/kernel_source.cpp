@@ -34,7 +34,7 @@ void requirePrecision(const DeviceInfo& device, bool doublePrecision) {
 // Gates decay into subnormal numbers, which are very slow on a CPU.
 std::string arithmeticOptions(bool doublePrecision, KernelShape shape) {
   return fmt::format("-w -cl-denorms-are-zero -DDOUBLE_PRECISION={:d} -DLANES={} -DBLOCK={}", doublePrecision,
-                     shape == KernelShape::Gpu ? 1 : 8, blockOf(shape));
+                     lanesOf(shape), blockOf(shape));
 }
 
 std::string kernelFiles(std::initializer_list<const char*> names) {
@@ -61,8 +61,8 @@ void requireDeviceMemory(const DeviceInfo& device, double bytes, double largestB
 }
 
 void requireOneDevice(const Device& device, const std::string& subject) {
-  if (device.partners().empty()) return;
-  throw InputError(subject + " runs on one device. Only 3D tissue can be split over several.");
+  if (device.isAlone()) return;
+  throw InputError(subject + " runs on one device. Only cardiac tissue can be split over several.");
 }
 
 }  // namespace rotorlab

@@ -7,15 +7,29 @@
 
 namespace rotorlab {
 
-enum class KernelShape : std::uint8_t { Gpu, Cpu };
+/// Only cardiac tissue has kernels of the wide shape.
+enum class KernelShape : std::uint8_t { Gpu, Cpu, WideCpu };
 
 inline KernelShape shapeFor(const DeviceInfo& device) {
   return device.isGpu ? KernelShape::Gpu : KernelShape::Cpu;
 }
 
+/// The same, but wide if sixteen numbers fit into one of the processor's vectors.
+inline KernelShape widestShapeFor(const DeviceInfo& device, bool doublePrecision) {
+  return !device.isGpu && !doublePrecision && device.floatLanes >= 16 && !std::getenv("NARROW")
+             ? KernelShape::WideCpu
+             : shapeFor(device);
+}
+
+/// The number of nodes that a work-item computes at once.
+inline int lanesOf(KernelShape shape) {
+  if (shape == KernelShape::Gpu) return 1;
+  return shape == KernelShape::Cpu ? 8 : 16;
+}
+
 /// The number of neighbouring nodes whose values of one state lie together.
 inline int blockOf(KernelShape shape) {
-  return shape == KernelShape::Gpu ? 32 : 8;
+  return shape == KernelShape::Gpu ? 32 : lanesOf(shape);
 }
 
 /// Throws InputError if double precision is wanted and the device has none.

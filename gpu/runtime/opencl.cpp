@@ -65,7 +65,8 @@ Kernel::Kernel(const cl::Program& program, const char* name) : name_(name) {
 }
 
 std::size_t Kernel::largestGroup(const cl::Device& device) const {
-  return kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device);
+  if (largestGroup_ == 0) largestGroup_ = kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device);
+  return largestGroup_;
 }
 
 }  // namespace rotorlab

@@ -63,6 +63,7 @@ class Kernel {
 
   std::string_view name_;
   cl::Kernel kernel_;
+  mutable std::size_t largestGroup_ = 0;  ///< A program is built for one device.
 };
 
 /// Device memory for `count` values, at first all zero. Transfers wait until they are done.
@@ -107,6 +108,13 @@ class Buffer {
     check(queue.enqueueReadBuffer(memory_, CL_TRUE, first * sizeof(T), count * sizeof(T), values.data()),
           "Reading from the device");
     return values;
+  }
+
+  /// Only queues the reading, so that several can share one wait.
+  void readLater(const cl::CommandQueue& queue, std::span<T> values) const {
+    if (values.empty()) return;
+    check(queue.enqueueReadBuffer(memory_, CL_FALSE, 0, values.size_bytes(), values.data()),
+          "Reading from the device");
   }
 
  private:

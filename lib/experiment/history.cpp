@@ -2,9 +2,21 @@
 
 #include <algorithm>
 
+#include "core/support/platform.h"
 #include "core/support/stopwatch.h"
+#include "gpu/runtime/devices.h"
 
 namespace rotorlab {
+
+std::size_t History::usualBudget() {
+  return std::min(std::size_t{768} << 20, physicalMemoryBytes() / 12);
+}
+
+double History::heldWeightOn(const std::shared_ptr<Device>& device) {
+  const std::vector<DeviceInfo> members = membersOf(device);
+  if (members.empty() || !members[0].hasOwnMemory) return 1;
+  return 4 * static_cast<double>(usualBudget()) / static_cast<double>(members[0].memoryBytes);
+}
 
 void History::note(Run& run, double seconds) {
   constexpr double usualGap = 0.15;
@@ -18,13 +30,23 @@ void History::keep(Run& run) {
   const bool isWanted = (entries_.empty() || run.tick() > entries_.back().moment->tick) &&
                         (run.tick() == 0 || !run.experiment().description().goesBackByReplay);
   const Statistics statistics = run.simulation().statistics();
-  if (!isWanted || std::max(statistics.stateBytes, statistics.snapshotBytes) > budget_ / 4) return;
+  const std::size_t whole = std::max({statistics.stateBytes, statistics.snapshotBytes, statistics.heldBytes});
+  if (!isWanted || costOf(whole - statistics.heldBytes, statistics.heldBytes) > budget_ / 4) return;
   const Stopwatch stopwatch;
-  const auto moment = std::make_shared<Run::Moment>(run.save());
+  std::shared_ptr<const Run::Moment> moment;
+  try {
+    moment = std::make_shared<Run::Moment>(run.saveForGoingBack());
+  } catch (const RunError&) {
+    // Other programs may have filled the device. The run can go on without this snapshot, and will tell of
+    // any worse fault itself.
+    limitTo(bytes() / 2);
+    return;
+  }
   // In a small run, the parameters' values are most of a moment. This is an entry of their map.
   constexpr std::size_t bytesAParameter = 144;
   entries_.push_back({moment, (entries_.empty() ? 0 : entries_.back().work) + workSinceLast_,
-                      moment->state.bytes() + moment->parameters.specs().size() * bytesAParameter});
+                      costOf(moment->state.bytes(), moment->state.heldBytes()) +
+                          moment->parameters.specs().size() * bytesAParameter});
   workSinceLast_ = 0;
   secondsToSave_ = stopwatch.seconds();
   limitTo(budget_);

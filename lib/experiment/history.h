@@ -11,7 +11,13 @@ namespace rotorlab {
 /// back costs the time to recompute from the nearest one.
 class History {
  public:
-  explicit History(std::size_t budget) : budget_(budget) {}
+  /// A byte that a snapshot holds on the device counts as `heldWeight` bytes of the budget.
+  explicit History(std::size_t budget, double heldWeight = 1) : budget_(budget), heldWeight_(heldWeight) {}
+
+  /// What a window's snapshots may take of the computer's memory.
+  static std::size_t usualBudget();
+  /// The weight at which the usual budget fills a quarter of a graphics card's own memory.
+  static double heldWeightOn(const std::shared_ptr<Device>& device);
 
   /// Call it after the run has computed for so many seconds. It takes a snapshot if one is due.
   void note(Run& run, double seconds);
@@ -33,7 +39,12 @@ class History {
     std::size_t bytes = 0;
   };
 
+  std::size_t costOf(std::size_t onHost, std::size_t held) const {
+    return onHost + static_cast<std::size_t>(heldWeight_ * static_cast<double>(held));
+  }
+
   std::size_t budget_;
+  double heldWeight_;
   std::vector<Entry> entries_;
   double workSinceLast_ = 0;
   double secondsToSave_ = 0;

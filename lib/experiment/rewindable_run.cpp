@@ -12,7 +12,7 @@ namespace rotorlab {
 RewindableRun::RewindableRun(Experiment experiment, std::shared_ptr<Device> device, std::size_t budget)
     : device_(std::move(device)),
       run_(startRun(std::move(experiment), device_)),
-      history_(budget),
+      history_(budget, History::heldWeightOn(device_)),
       samples_(run_->takeSamples()) {
   if (const auto warning = replayWarning(run_->experiment().scenario, device_)) run_->notify(*warning);
   history_.keep(*run_);

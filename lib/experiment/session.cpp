@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include <utility>
-#include "core/support/platform.h"
 #include "core/support/stopwatch.h"
 #include "lib/catalog/simulations.h"
 
@@ -29,10 +28,6 @@ std::vector<Event> unshared(const Session::Version::Events& shared) {
 }
 
 }  // namespace
-
-std::size_t Session::usualBudget() {
-  return std::min(std::size_t{768} << 20, physicalMemoryBytes() / 12);
-}
 
 Session::Session(const Experiment& experiment, std::shared_ptr<Device> device, std::size_t budget)
     : device_(std::move(device)), budget_(budget), original_(experiment, device_, budget) {

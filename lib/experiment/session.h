@@ -25,11 +25,9 @@ class Session {
     Tick tick = 0;
   };
 
-  /// The default limit on the memory for snapshots, in bytes.
-  static std::size_t usualBudget();
-
   /// This and most other calls throw InputError or RunError.
-  Session(const Experiment& experiment, std::shared_ptr<Device> device, std::size_t budget = usualBudget());
+  Session(const Experiment& experiment, std::shared_ptr<Device> device,
+          std::size_t budget = History::usualBudget());
 
   /// The original's run, at its present moment once any seek is done.
   Run& run() { return original_.run(); }

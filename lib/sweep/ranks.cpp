@@ -4,7 +4,6 @@
 
 #include "core/support/errors.h"
 #include "core/support/platform.h"
-#include "core/support/text.h"
 
 #if ROTORLAB_HAS_MPI
 #define OMPI_SKIP_MPICXX 1
@@ -40,16 +39,14 @@ Ranks::Ranks() : usesMpi_(wasStartedByMpi()) {
   countHere_ = ask(MPI_Comm_size, here);
   MPI_Comm_free(&here);
   // Under the launcher of another MPI, each process starts as a world of its own.
-  for (const char* name : {"PMI_SIZE", "OMPI_COMM_WORLD_SIZE"}) {
-    const double launched = parseNumber(environmentVariable(name).value_or("1")).value_or(1);
-    if (count_ > 1 || launched <= 1) continue;
-    MPI_Finalize();
-    throw InputError(fmt::format(
-        "The launcher started {} ranks, but it belongs to another MPI than Rotorlab's, so each would do the "
-        "whole sweep. Use the launcher of the MPI that Rotorlab was built with (on Debian and Ubuntu: "
-        "mpirun.openmpi).",
-        launched));
-  }
+  if (count_ > 1 || launchedRanks() == 1) return;
+  MPI_Finalize();
+  throw InputError(
+      fmt::format("The launcher started {} ranks, but it belongs to another MPI than Rotorlab's, so each "
+                  "would do all the "
+                  "work. Use the launcher of the MPI that Rotorlab was built with (on Debian and Ubuntu: "
+                  "mpirun.openmpi).",
+                  launchedRanks()));
 }
 
 // After a failure the others must not be waited for; mpirun ends them.
@@ -57,18 +54,56 @@ Ranks::~Ranks() {
   if (usesMpi_ && std::uncaught_exceptions() == 0) MPI_Finalize();
 }
 
-std::vector<std::string> Ranks::gather(const std::string& text) const {
-  std::vector<std::string> texts = {text};
-  if (own_ != 0) MPI_Send(text.data(), static_cast<int>(text.size()), MPI_CHAR, 0, 0, MPI_COMM_WORLD);
-  for (int rank = 1; own_ == 0 && rank < static_cast<int>(count_); ++rank) {
+namespace {
+
+/// Rank 0 receives the lists of all.
+template <typename List>
+std::vector<List> listsOfAll(const List& own, MPI_Datatype type, const Ranks& ranks) {
+  constexpr int tag = 0;
+  if (ranks.own() != 0) {
+    MPI_Send(own.data(), static_cast<int>(own.size()), type, 0, tag, MPI_COMM_WORLD);
+    return {};
+  }
+  std::vector<List> lists = {own};
+  for (int rank = 1; rank < static_cast<int>(ranks.count()); ++rank) {
     MPI_Status status;
     int length = 0;
-    MPI_Probe(rank, 0, MPI_COMM_WORLD, &status);
-    MPI_Get_count(&status, MPI_CHAR, &length);
-    MPI_Recv(texts.emplace_back(static_cast<std::size_t>(length), ' ').data(), length, MPI_CHAR, rank, 0,
-             MPI_COMM_WORLD, &status);
+    MPI_Probe(rank, tag, MPI_COMM_WORLD, &status);
+    MPI_Get_count(&status, type, &length);
+    lists.emplace_back().resize(static_cast<std::size_t>(length));
+    MPI_Recv(lists.back().data(), length, type, rank, tag, MPI_COMM_WORLD, &status);
   }
-  return texts;
+  return lists;
+}
+
+}  // namespace
+
+std::vector<std::string> Ranks::gather(const std::string& text) const {
+  return listsOfAll(text, MPI_CHAR, *this);
+}
+
+std::vector<std::vector<double>> Ranks::collect(const std::vector<double>& numbers) {
+  return listsOfAll(numbers, MPI_DOUBLE, *this);
+}
+
+void Ranks::broadcast(std::vector<double>& numbers) {
+  auto length = static_cast<int>(numbers.size());
+  MPI_Bcast(&length, 1, MPI_INT, 0, MPI_COMM_WORLD);
+  numbers.resize(static_cast<std::size_t>(length));
+  MPI_Bcast(numbers.data(), length, MPI_DOUBLE, 0, MPI_COMM_WORLD);
+}
+
+void Ranks::exchange(std::span<const Parcel> leaving, std::span<const Parcel> arriving) {
+  constexpr int tag = 1;
+  std::vector<MPI_Request> requests(leaving.size() + arriving.size());
+  auto request = requests.begin();
+  const auto start = [&](auto transfer, const Parcel& parcel) {
+    transfer(parcel.bytes.data(), static_cast<int>(parcel.bytes.size()), MPI_BYTE,
+             static_cast<int>(parcel.rank), tag, MPI_COMM_WORLD, &*request++);
+  };
+  for (const Parcel& parcel : arriving) start(MPI_Irecv, parcel);
+  for (const Parcel& parcel : leaving) start(MPI_Isend, parcel);
+  MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
 }
 
 #else
@@ -76,7 +111,7 @@ std::vector<std::string> Ranks::gather(const std::string& text) const {
 Ranks::Ranks() : usesMpi_(wasStartedByMpi()) {
   if (usesMpi_)
     throw InputError(
-        "This Rotorlab was built without MPI, so its ranks would all do the same runs. Install Open MPI and "
+        "This Rotorlab was built without MPI, so its ranks would all do the same work. Install Open MPI and "
         "build it again.");
 }
 
@@ -85,6 +120,13 @@ Ranks::~Ranks() = default;
 std::vector<std::string> Ranks::gather(const std::string& text) const {
   return std::vector(count_, text);
 }
+
+// Without MPI there is one rank, which has no one to talk to.
+std::vector<std::vector<double>> Ranks::collect(const std::vector<double>& numbers) {
+  return {numbers};
+}
+void Ranks::broadcast(std::vector<double>& /*numbers*/) {}
+void Ranks::exchange(std::span<const Parcel> /*leaving*/, std::span<const Parcel> /*arriving*/) {}
 
 #endif
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <algorithm>
 
-#include "app/cli/bench/block_mesh.h"
+#include "app/cli/bench/meshes.h"
 #include "app/cli/common/options.h"
 #include "core/support/resources.h"
 #include "core/support/text.h"
@@ -34,6 +34,7 @@ std::vector<std::string> casesMeantBy(const std::string& word) {
     if (list[0] == lowerCase(word)) return split(list[1], ' ');
     names.push_back(list[0]);
   }
+  if (series.empty() && std::filesystem::is_regular_file(word)) return {word};
   if (series.empty()) throw InputError(fmt::format("unknown case '{}'. {}", word, suggestion(word, names)));
   return series;
 }
@@ -45,15 +46,20 @@ BenchCase benchCase(const std::string& name) {
     const std::optional<std::string> own = findResource("resources/bench/" + words[0] + ".toml");
     Scenario scenario = own ? parseScenario(*own, name) : loadScenario(words[0]);
     changeScenario(scenario, changesOf({.assignments = {words.begin() + 2, words.end()}}));
-    scenario.until = parseNumber(words[1]).value_or(0);
+    const std::vector<std::string> span = split(words[1], ':');
+    scenario.until = parseNumber(span.back()).value_or(0);
     std::shared_ptr<ScratchFolder> files;
-    if (words[0] == "tetrahedra") {
+    if (words[0].starts_with("tetrahedra")) {
       files = std::make_shared<ScratchFolder>();
       Value& shape = scenario.parameters.at("tissue.shape").value;
-      writeBlockOfTetrahedra(std::stoi(toText(shape)), files->path() / "block.vtu");
-      shape = (files->path() / "block.vtu").string();
+      const std::filesystem::path file = files->path() / "mesh.vtu";
+      toText(shape) == "ventricle" ? writeVentricleOfTetrahedra(file)
+                                   : writeBlockOfTetrahedra(std::stoi(toText(shape)), file);
+      shape = file.string();
     }
-    return {name, scenario, row[2], row.size() > 3 ? parseNumber(row[3]).value_or(0) : 0, files};
+    return {name,   scenario,
+            row[2], row.size() > 3 ? parseNumber(row[3]).value_or(0) : 0,
+            files,  span.size() > 1 ? parseNumber(span[0]).value_or(0) : 0};
   }
   return {name, loadScenario(name)};
 }

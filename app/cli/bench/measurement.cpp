@@ -8,6 +8,7 @@
 #include "app/render/common/frame_maker.h"
 #include "core/support/platform.h"
 #include "core/support/stopwatch.h"
+#include "lib/experiment/step_error.h"
 
 namespace rotorlab {
 
@@ -21,7 +22,7 @@ struct Stretch {
 
 /// Times the run towards its end. If the whole would take more than `longest` seconds, it stops after
 /// `enough`.
-Stretch timeTowards(Run& run, Tick end, double enough, double longest = 8) {
+Stretch timeTowards(Run& run, Tick end, double enough, double longest) {
   const Tick first = run.tick();
   const double before = run.simulation().statistics().updates;
   const Stopwatch stopwatch;
@@ -94,31 +95,33 @@ double secondsForIsosurfaces(Run& run, const std::shared_ptr<Device>& device) {
 
 }  // namespace
 
-Measurement measure(const Experiment& experiment, const std::shared_ptr<Device>& device) {
+Measurement measure(const Experiment& experiment, const std::shared_ptr<Device>& device, double from) {
   if (experiment.description().settles) return measureToTheEnd(experiment, device);
   constexpr std::size_t largestRepeated = 64 << 20;
   const Stopwatch sinceStart;
   const std::unique_ptr<Run> run = startRun(experiment, device);
   const double startSeconds = sinceStart.seconds();
   const Tick end = std::max<Tick>(2, run->clock().tickAt(experiment.scenario.until));
-  run->advanceTo(1);  // Some drivers compile at the first launch.
+  const Tick first = run->clock().tickAt(from);
+  run->advanceTo(std::max<Tick>(first, 1));  // Some drivers compile at the first launch.
+  const double longest = hasAdaptiveSteps(experiment) ? HUGE_VAL : 8;
   std::optional<Run::Moment> start;
   if (run->simulation().statistics().stateBytes < largestRepeated) start = run->save();
 
-  std::vector<Stretch> stretches = {timeTowards(*run, end, 1)};
+  std::vector<Stretch> stretches = {timeTowards(*run, end, 1, longest)};
   for (double spent = stretches[0].seconds; start && stretches.size() < 5 && spent < 1;
        spent += stretches.back().seconds) {
     run->restore(*start);
-    stretches.push_back(timeTowards(*run, end, 1));
+    stretches.push_back(timeTowards(*run, end, 1, longest));
   }
   std::ranges::sort(stretches, {}, &Stretch::seconds);
   const Stretch median = stretches[stretches.size() / 2];
-  const double wholeOverTimed = static_cast<double>(end) / static_cast<double>(median.ticks);
+  const double wholeOverTimed = static_cast<double>(end - first) / static_cast<double>(median.ticks);
   const Statistics statistics = run->simulation().statistics();
   return {.updatesPerSecond = median.updates / median.seconds,
           .realTimeFactor = run->clock().timeAt(median.ticks) / run->clock().unitsPerSecond / median.seconds,
           .wholeSeconds = median.seconds * wholeOverTimed,
-          .wholeIsEstimate = median.ticks < end - 1,
+          .wholeIsEstimate = median.ticks < end - first - 1,
           .wholeUpdates = median.updates * wholeOverTimed,
           .bytesPerNode = static_cast<double>(statistics.stateBytes) / static_cast<double>(statistics.nodes),
           .isosurfaceSeconds = secondsForIsosurfaces(*run, device),

@@ -18,7 +18,8 @@ struct Measurement {
 };
 
 /// Samples and tips are included, and set-up is left out. A short run is timed several times, for the median.
-Measurement measure(const Experiment& experiment, const std::shared_ptr<Device>& device);
+/// The time up to `from` is left out too. Only a run with steps of one cost may be estimated from a slice.
+Measurement measure(const Experiment& experiment, const std::shared_ptr<Device>& device, double from = 0);
 
 /// The host solver's updates a second over the start of a run, on so many threads; 0 is all.
 double hostRate(const Experiment& experiment, int threads);

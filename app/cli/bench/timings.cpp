@@ -5,21 +5,40 @@
 #include "app/cli/bench/measurement.h"
 #include "core/support/platform.h"
 #include "core/support/stopwatch.h"
+#include "core/support/text.h"
+#include "lib/experiment/step_error.h"
 
 namespace rotorlab {
 
-Timings::Timings(std::shared_ptr<Device> device) : device_(std::move(device)) {
+Timings::Timings(std::shared_ptr<Device> device, bool comparesSteps)
+    : device_(std::move(device)), comparesSteps_(comparesSteps) {
   constexpr std::size_t largerThanCaches = std::size_t{512} << 20;
   if (device_)
     copyRate_ =
         measureCopyRate(*device_, std::min(largerThanCaches, membersOf(device_)[0].memoryBytes >> 24 << 21));
 }
 
+Json Timings::besideFixedSteps(const Experiment& adaptive, double from) const {
+  const Experiment fixed = withFixedSteps(adaptive);
+  const Measurement measured = measure(fixed, device_, from);
+  const StepError error = stepErrorOf(adaptive, fixed, device_);
+  Json errors = Json::object();
+  for (const auto& [key, value] : {std::pair{"activation_ms", error.activationMs},
+                                   {"apd_percent", error.durationPercent},
+                                   {"period_percent", error.periodPercent},
+                                   {"ecg_percent", error.ecgPercent}}) {
+    if (!std::isnan(value)) errors[key] = value;
+  }
+  return {{"fixed_wall_s", measured.wholeSeconds},
+          {"fixed_wall_s_is_estimate", measured.wholeIsEstimate},
+          {"error", errors}};
+}
+
 Json Timings::of(const BenchCase& which) {
   const Stopwatch stopwatch;
   const Experiment experiment = prepare(which.scenario);
   const double prepareSeconds = stopwatch.seconds();
-  const Measurement measured = measure(experiment, device_);
+  const Measurement measured = measure(experiment, device_, which.from);
   const Statistics& statistics = measured.statistics;
   Json row = {{"case", which.name},
               {"method", statistics.method},
@@ -38,6 +57,7 @@ Json Timings::of(const BenchCase& which) {
   if (copyRate_ > 0 && measured.bytesPerNode > 0)
     row["share_of_streaming_limit"] = measured.updatesPerSecond * 2 * measured.bytesPerNode / copyRate_;
   if (which.paperSeconds > 0) row["paper_s"] = which.paperSeconds;
+  if (hasAdaptiveSteps(experiment) && comparesSteps_) row.update(besideFixedSteps(experiment, which.from));
   if (!which.hostCase.empty()) {
     if (!hostRates_.contains(which.hostCase)) {
       const Experiment slice = prepare(benchCase(which.hostCase).scenario);
@@ -58,6 +78,21 @@ std::string secondsText(double seconds, bool isEstimate) {
   if (seconds == 0) return "";
   return (isEstimate ? "~" : "") +
          (seconds < 999 ? fmt::format("{:.3g} s", seconds) : fmt::format("{:.0f} s", seconds));
+}
+
+void printErrors(const Json& row) {
+  std::vector<std::string> parts;
+  for (const auto& [key, pattern] : {std::pair{"activation_ms", "activation {:.2g} ms"},
+                                     {"apd_percent", "APD {:.2g} %"},
+                                     {"period_percent", "period {:.2g} %"},
+                                     {"ecg_percent", "ECG {:.2g} %"}}) {
+    if (row["error"].contains(key))
+      parts.push_back(fmt::format(fmt::runtime(pattern), row["error"][key].get<double>()));
+  }
+  fmt::print("{:<19}Fixed steps take {}. {}.\n", "",
+             secondsText(row["fixed_wall_s"], row["fixed_wall_s_is_estimate"]),
+             parts.empty() ? "Nothing fired, so there is no error to give"
+                           : "Error against them: " + join(parts, ", "));
 }
 
 }  // namespace
@@ -90,6 +125,7 @@ void printTiming(const Json& row) {
              secondsText(row.value("host_serial_s_estimate", 0.0), true),
              secondsText(row.value("host_threaded_s_estimate", 0.0), true),
              secondsText(row.value("paper_s", 0.0), false), remarks);
+  if (row.contains("error")) printErrors(row);
   std::fflush(stdout);
 }
 

@@ -33,12 +33,14 @@ struct Options {
   std::optional<std::string> fieldsEvery;
   std::optional<std::string> checkpointEvery;
   bool resumes = false;
+  bool splits = false;
   bool hasSubject = false;
   std::vector<std::string> variations;
   std::vector<std::string> measures;
   std::string protocol = "s1s2";
   bool pngFrames = false;
   bool json = false;
+  bool skipsError = false;
   bool remakesPapers = false;
   bool noSharing = false;
   bool percentages = false;

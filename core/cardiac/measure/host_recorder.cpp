@@ -126,28 +126,40 @@ class HostRecorder final : public Recorder {
     return sum;
   }
 
-  void setEightLeads(const std::vector<float>& weights) override { eightLeads_ = weights; }
+  void setEightLeads(const std::vector<float>& weights) override {
+    eightLeads_ = weights;
+    eightLeads_.resize(weights.size() + 8 * together);
+  }
 
   std::array<double, 8> readEightLeads(const Field& potential, float reference) override {
-    // Short runs are summed in single precision, which is quick and loses nothing that counts.
+    // Short runs are summed in single precision, which is quick and loses nothing that counts. Neighbouring
+    // nodes have sums of their own, so that no addition waits for the one before.
     constexpr std::size_t run = 256;
     const std::span<const float> values = potential.values();
     std::array<double, 8> sums{};
     for (std::size_t first = 0; first < values.size(); first += run) {
-      std::array<float, 8> part{};
-      for (std::size_t node = first; node < std::min(first + run, values.size()); ++node) {
-        const float value = std::isnan(values[node]) ? 0 : values[node] - reference;
+      std::array<float, run> shifted{};
+      const std::size_t count = std::min(run, values.size() - first);
 #pragma omp simd
-        for (std::size_t lead = 0; lead < part.size(); ++lead)
-          part[lead] += eightLeads_[8 * node + lead] * value;
+      for (std::size_t i = 0; i < count; ++i) {
+        const float value = values[first + i] - reference;
+        shifted[i] = std::isnan(value) ? 0 : value;
       }
-      std::ranges::transform(sums, part, sums.begin(), std::plus());
+      std::array<float, 8 * together> parts{};
+      for (std::size_t i = 0; i < count; i += together) {
+        const float* weights = &eightLeads_[8 * (first + i)];
+#pragma GCC unroll 32
+        for (std::size_t k = 0; k < parts.size(); ++k) parts[k] += weights[k] * shifted[i + k / 8];
+      }
+      for (std::size_t k = 0; k < parts.size(); ++k) sums[k % 8] += parts[k];
     }
     return sums;
   }
 
  private:
-  std::vector<float> eightLeads_;
+  static constexpr std::size_t together = 4;
+
+  std::vector<float> eightLeads_;  ///< With zeros after the last node.
   std::vector<float> timings_;
   std::vector<float> levels_;
   std::vector<std::uint8_t> samples_;

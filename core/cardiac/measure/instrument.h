@@ -36,6 +36,7 @@ struct Observation {
   std::vector<Tip> tips;     ///< In no particular order.
   bool tooManyTips = false;  ///< More than the solver has room for; `tips` is then empty.
   std::optional<std::size_t> blownUp;
+  double updates = 0;  ///< Since the observation before. Only adaptive runs count them.
 };
 
 /// One row of a tissue's series. NaN marks what is not being measured.

@@ -3,7 +3,7 @@
 #include <variant>
 
 #include "core/cardiac/anatomy/selection.h"
-#include "core/cardiac/tissue/tissue_setup.h"
+#include "core/cardiac/stepping/tissue_setup.h"
 #include "core/simulation/description.h"
 
 namespace rotorlab {

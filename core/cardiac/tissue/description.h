@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/cardiac/measure/tissue_maps.h"
-#include "core/cardiac/tissue/tissue_setup.h"
+#include "core/cardiac/stepping/tissue_setup.h"
 #include "core/simulation/description.h"
 
 namespace rotorlab {

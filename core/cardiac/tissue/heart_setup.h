@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/cardiac/shapes/shapes.h"
-#include "core/cardiac/tissue/tissue_setup.h"
+#include "core/cardiac/stepping/tissue_setup.h"
 #include "core/simulation/description.h"
 
 // What a tissue gains when it is a heart: a level of detail, a conduction system and an ECG.

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/cardiac/measure/instrument.h"
-#include "core/cardiac/tissue/tissue_setup.h"
+#include "core/cardiac/stepping/tissue_setup.h"
 
 namespace rotorlab {
 

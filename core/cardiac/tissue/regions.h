@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cardiac/tissue/tissue_setup.h"
+#include "core/cardiac/stepping/tissue_setup.h"
 
 namespace rotorlab {
 

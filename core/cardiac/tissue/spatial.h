@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/cardiac/shapes/shapes.h"
-#include "core/cardiac/tissue/tissue_setup.h"
+#include "core/cardiac/stepping/tissue_setup.h"
 
 namespace rotorlab {
 

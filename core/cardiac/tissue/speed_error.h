@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "core/cardiac/stepping/tissue_setup.h"
 #include "core/cardiac/tissue/plane_waves.h"
-#include "core/cardiac/tissue/tissue_setup.h"
 #include "core/simulation/snapshot.h"
 #include "core/simulation/solver_parameters.h"
 

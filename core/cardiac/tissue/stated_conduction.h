@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/cardiac/stepping/tissue_setup.h"
 #include "core/cardiac/tissue/plane_waves.h"
-#include "core/cardiac/tissue/tissue_setup.h"
 
 // Conduction that the user states as speeds or as conductivities. Either only decides the defaults of the
 // keys that the solver reads: tissue.diffusion and tissue.anisotropy, or a region's conductivity and

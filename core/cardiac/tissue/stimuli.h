@@ -3,8 +3,8 @@
 #include <map>
 #include <utility>
 
+#include "core/cardiac/stepping/tissue_solver.h"
 #include "core/cardiac/tissue/actions.h"
-#include "core/cardiac/tissue/tissue_solver.h"
 
 namespace rotorlab {
 

@@ -67,6 +67,7 @@ void Tissue::takeParameters(const Parameters& parameters) {
                                stepsPerTick_, notices_);
   const double spacing = domain().grid.spacing;
   settings_.step = clock().timeAt(1) / stepsPerTick_;
+  settings_.longSteps = stepsInALongOne(setup(), parameters, settings_.step);
   settings_.diffusion = parameters.number("tissue.diffusion") * settings_.step / (spacing * spacing);
   settings_.frontLevel = parameters.number("tips.level");
   settings_.lagWeight = -std::expm1(-clock().timeAt(1) / parameters.number("tips.lag"));
@@ -197,12 +198,14 @@ void Tissue::stepThrough(Tick tick) {
   }
   std::ranges::move(stimuli_.takeNotices(), std::back_inserter(notices_));
   solver_->observe();
+  if (setup().isAdaptive) return;
   for (const auto& entry : regions().cellCounts())
     updates_ += static_cast<double>(entry.second) * stepsPerTick_;
 }
 
 void Tissue::record(const Observation& observation, Series& series) {
   const double time = clock().timeAt(tick_);
+  if (setup().isAdaptive) updates_ += observation.updates;
   if (observation.blownUp) {
     throw RunError(
         fmt::format("The run blew up at {} ms near {}. Check the cell's constants, or try a shorter "
@@ -282,8 +285,14 @@ Statistics Tissue::statistics() const {
   Statistics result = solver_->statistics();
   result.updates = updates_;
   result.nodes = domain().nodeCount();
-  result.results = {{"dt_ms", settings_.step},
-                    {"speed_error_percent", std::round(10 * speedError_.worstPercent()) / 10}};
+  result.results.insert(
+      result.results.begin(),
+      {{"dt_ms", settings_.step}, {"speed_error_percent", std::round(10 * speedError_.worstPercent()) / 10}});
+  if (setup().isAdaptive) {
+    result.method += ", adaptive steps";
+    const int longStepsATick = (stepsPerTick_ - 1) / settings_.longSteps + 1;
+    result.results.emplace_back("long_dt_ms", clock().timeAt(1) / longStepsATick);
+  }
   std::ranges::copy(domain().facts, std::back_inserter(result.results));
   if (domain().mesh) result.results.emplace_back("added_mass_percent", 100 * setup().addedMass);
   const std::size_t ofMaps =

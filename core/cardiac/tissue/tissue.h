@@ -24,7 +24,8 @@ class Tissue final : public Simulation, private MeasuredTissue {
   void advance(Tick ticks, Series& series) override;
   void apply(const Event& event) override;
   void update(const Parameters& parameters) override;
-  Snapshot save() override;
+  Snapshot save() override { return snapshot(false); }
+  Snapshot saveForGoingBack() override { return snapshot(true); }
   void restore(const Snapshot& snapshot) override;
   OutputData output(const OutputSpec& spec, std::size_t index) override;
   void planResults(const Agenda& agenda) override;
@@ -64,6 +65,9 @@ class Tissue final : public Simulation, private MeasuredTissue {
   /// What the conduction system gives the muscle during a tick, if anything.
   std::optional<Injection> injectionOfJunctions(Tick tick);
   void record(const Observation& observation, Series& series);
+
+  // This is in tissue_snapshot.cpp.
+  Snapshot snapshot(bool mayHold);
 
   // These are in tissue_outputs.cpp.
   GridField gridField(const FieldInfo& info, const field_source::Any& source);

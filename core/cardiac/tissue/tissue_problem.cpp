@@ -18,6 +18,7 @@
 #include "core/cardiac/tissue/tissue_start.h"
 #include "core/simulation/solver_parameters.h"
 #include "core/support/files.h"
+#include "core/support/platform.h"
 
 namespace rotorlab {
 
@@ -67,7 +68,8 @@ std::size_t hostBytesANode(std::size_t states) {
 
 void checkHostMemory(const ParameterReader& reader, const TissueSetup& setup) {
   const std::size_t nodes = setup.domain->nodeCount();
-  const std::size_t sparseRow = setup.sparseRowLength() * (sizeof(double) + sizeof(std::int32_t));
+  const std::size_t sparseRow =
+      setup.sparseRowLength() * (sizeof(double) + sizeof(std::int32_t)) / launchedRanks();
   requireHostMemory(reader.originOf("tissue.dx"),
                     static_cast<double>(nodes * (hostBytesANode(setup.mostStates()) + sparseRow)),
                     fmt::format("{} nodes", nodes), "Raise tissue.dx or make the tissue smaller.");
@@ -156,7 +158,7 @@ TissueProblem::TissueProblem(ParameterReader& reader, Scenario& scenario, bool p
   Rotors::declare(reader);
   StatedConduction stated(
       *setup, [&] { return Coupling(regionsAtStart(reader.declared()), rulesOf(reader.declared())); });
-  const Clock clock = declareStep(reader, *setup, stated, scenario.notices);
+  const Clock clock = declareStep(reader, scenario, *setup, stated);
   SpeedError::declare(reader);
   declareSolverOptions(reader, *setup);
   checkHostMemory(reader, *setup);

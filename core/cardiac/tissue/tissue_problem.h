@@ -2,8 +2,8 @@
 
 #include "core/cardiac/anatomy/fibrosis.h"
 #include "core/cardiac/shapes/shapes.h"
+#include "core/cardiac/stepping/tissue_solver.h"
 #include "core/cardiac/tissue/description.h"
-#include "core/cardiac/tissue/tissue_solver.h"
 
 namespace rotorlab {
 

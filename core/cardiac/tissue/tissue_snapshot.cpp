@@ -48,12 +48,16 @@ std::string datasetOfArray(const TissueSetup& setup, std::size_t array) {
   return state < states.size() ? "state/cell/" + states[state].name : fmt::format("state/further/{}", state);
 }
 
-Snapshot Tissue::save() {
+Snapshot Tissue::snapshot(bool mayHold) {
   const std::vector<std::size_t> shape =
       domain().mesh ? std::vector<std::size_t>() : shapeOfGrid(domain().grid);
   Snapshot snapshot;
   for (std::size_t index = 0; index < arrayCount(); ++index) {
     if (index == tissue_array::activation && !settings_.needsActivations) continue;
+    if (auto held = mayHold ? solver_->hold(index) : nullptr) {
+      snapshot.hold(datasetOfArray(setup(), index), std::move(held));
+      continue;
+    }
     // This puts the nodes without a cell at rest, whatever a solver has left in them.
     snapshot.put(datasetOfArray(setup(), index),
                  carriedOver(setup(), regions(), regions(), index, solver_->read(index)),
@@ -84,8 +88,11 @@ void Tissue::restore(const Snapshot& snapshot) {
   if (coupled != coupling_.regions() || rules_ != coupling_.rules()) couple({coupled, rules_});
   for (std::size_t index = 0; index < arrayCount(); ++index) {
     const std::string name = datasetOfArray(setup(), index);
-    if (index != tissue_array::activation || snapshot.contains(name))
+    if (const HeldArray* held = snapshot.held(name)) {
+      solver_->takeBack(index, *held);
+    } else if (index != tissue_array::activation || snapshot.contains(name)) {
       solver_->write(index, snapshot.get<double>(name));
+    }
   }
   tick_ = snapshot.get<Tick>("tick").at(0);
   stimuli_.restore(snapshot, domain());

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/cardiac/stepping/tissue_solver.h"
 #include "core/cardiac/tissue/actions.h"
-#include "core/cardiac/tissue/tissue_solver.h"
 
 namespace rotorlab {
 

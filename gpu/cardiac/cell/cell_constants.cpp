@@ -1,14 +1,10 @@
 #include "gpu/cardiac/cell/cell_constants.h"
 
-#include <utility>
-
 namespace rotorlab {
 
 void CellConstants::update(const cl::CommandQueue& queue, const CellSource& source,
                            const std::vector<double>& constants, double step) {
-  std::vector<double> wanted = constants;
-  wanted.push_back(step);
-  if (wanted == madeFor_) return;
+  if (step == step_ && constants == constants_) return;
   const std::vector<double> uniforms = source.cell().uniforms(constants, step);
   table_ = RealBuffer::of(queue, source.isDouble(), source.cell().table(constants, step));
   if (source.takesUniformsByValue()) {
@@ -17,7 +13,8 @@ void CellConstants::update(const cl::CommandQueue& queue, const CellSource& sour
     uniforms_ = RealBuffer::of(queue, source.isDouble(), uniforms);
     argument_ = uniforms_.memory();
   }
-  madeFor_ = std::move(wanted);
+  constants_ = constants;
+  step_ = step;
 }
 
 }  // namespace rotorlab

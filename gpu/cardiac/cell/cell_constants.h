@@ -17,7 +17,8 @@ class CellConstants {
   std::size_t bytes() const { return uniforms_.bytes() + table_.bytes(); }
 
  private:
-  std::vector<double> madeFor_;  ///< The constants and then the step.
+  std::vector<double> constants_;  ///< These two are what it was made for.
+  double step_ = 0;
   ValuesOrBuffer argument_;
   RealBuffer uniforms_;
   RealBuffer table_;

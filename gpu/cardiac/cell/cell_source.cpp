@@ -6,12 +6,22 @@
 
 namespace rotorlab {
 
-// A GPU's single-precision exponential is quicker than rows scattered over a table.
+namespace {
+
+/// A GPU's single-precision exponential is quicker than rows scattered over a table. A CPU's is quicker only
+/// if few are needed.
+bool wantsTables(const CellProgram& program, bool doublePrecision, KernelShape shape) {
+  const std::size_t fewCalls = std::getenv("FEW") ? std::atoi(std::getenv("FEW")) : 4;
+  return doublePrecision || (shape != KernelShape::Gpu && CellKernel::tabulatedCalls(program) > fewCalls);
+}
+
+}  // namespace
+
 CellSource::CellSource(const CellProgram& program, bool doublePrecision, KernelShape shape)
     : shape_(shape),
       doublePrecision_(doublePrecision),
       stateCount_(program.next.size()),
-      cell_(program, shape == KernelShape::Cpu || doublePrecision) {}
+      cell_(program, wantsTables(program, doublePrecision, shape), shape == KernelShape::WideCpu ? 16 : 4) {}
 
 bool CellSource::takesUniformsByValue() const {
   constexpr std::size_t mostBytes = 768;  // OpenCL promises 1024 for all arguments together.
@@ -20,7 +30,9 @@ bool CellSource::takesUniformsByValue() const {
 }
 
 std::string CellSource::source() const {
-  return kernelFiles({"runtime/arithmetic", "cardiac/cell/table", "cardiac/cell/states"}) + cell_.source();
+  return kernelFiles(
+             {"runtime/arithmetic", "cardiac/cell/functions", "cardiac/cell/table", "cardiac/cell/states"}) +
+         cell_.source();
 }
 
 std::string CellSource::options() const {

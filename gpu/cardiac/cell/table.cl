@@ -14,7 +14,7 @@ INLINE void interpolateRows(real* column, __global const scalar4* table, int row
   }
 }
 
-#else
+#elif LANES == 8
 
 // Four columns for each of two lanes.
 INLINE real interpolatePair(__global const scalar4* table, int first, int second, real fraction) {
@@ -40,6 +40,38 @@ INLINE void interpolateRows(real* column, __global const scalar4* table, whole r
     column[4 * i + 1] = (real)(lowAb.s23, lowCd.s23, lowAb.s67, lowCd.s67);
     column[4 * i + 2] = (real)(highAb.s01, highCd.s01, highAb.s45, highCd.s45);
     column[4 * i + 3] = (real)(highAb.s23, highCd.s23, highAb.s67, highCd.s67);
+  }
+}
+
+#else
+
+// Sixteen columns of each lane's row are one vector. Four rounds of parting the even numbers from the odd
+// ones transpose those.
+INLINE void interpolateRows(real* column, __global const scalar4* table, whole row, real fraction) {
+  // Single lanes are quicker to read from memory than from a register.
+  volatile const uint16 starts = as_uint16(row * ROW_LENGTH);
+  volatile const real fractions = fraction;
+#pragma unroll
+  for (int first = 0; first < ROW_LENGTH; first += 16) {
+    real rounds[5][16];
+#pragma unroll
+    for (int lane = 0; lane < 16; ++lane) {
+      __global const scalar* below =
+          (__global const scalar*)table + first + ((volatile const uint*)&starts)[lane];
+      rounds[0][lane] = ALIGNED(below) + ((volatile const scalar*)&fractions)[lane] *
+                                             (ALIGNED(below + ROW_LENGTH) - ALIGNED(below));
+    }
+#pragma unroll
+    for (int i = 0; i < 4 * 8; ++i) {
+      const real a = rounds[i / 8][i % 8 * 2];
+      const real b = rounds[i / 8][i % 8 * 2 + 1];
+      rounds[i / 8 + 1][i % 8] =
+          __builtin_shufflevector(a, b, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
+      rounds[i / 8 + 1][i % 8 + 8] =
+          __builtin_shufflevector(a, b, 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31);
+    }
+#pragma unroll
+    for (int i = 0; i < 16; ++i) column[first + i] = rounds[4][i];
   }
 }
 

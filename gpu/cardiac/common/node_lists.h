@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "core/cardiac/tissue/tissue_solver.h"
+#include "core/cardiac/stepping/tissue_solver.h"
 #include "gpu/runtime/opencl.h"
 
 namespace rotorlab {

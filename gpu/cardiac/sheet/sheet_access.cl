@@ -41,6 +41,22 @@ __kernel void exchangeState(__global scalar* plain, __global scalar* others, int
   }
 }
 
+// Copies between an array laid out like the potential and one with no padding. The nodes that fill up a row
+// are cells too, and get the value of its last node.
+__kernel void copyRows(__global scalar* plain, __global scalar* packed, int pitch, int nx, int ny,
+                       int inwards) {
+  const int y = get_global_id(1);
+  if (y >= ny) return;
+  plain += marginOf(pitch);
+  FOR_EACH_COLUMN(x, inwards ? pitch : nx) {
+    if (inwards) {
+      plain[y * pitch + x] = packed[y * nx + min(x, nx - 1)];
+    } else {
+      packed[y * nx + x] = plain[y * pitch + x];
+    }
+  }
+}
+
 // State 0 is read from `plain`, and state -1 stands for the activation times.
 __kernel void writeField(__global float* field, __global const scalar* plain, __global const scalar* others,
                          __global const float* activation, __global const uchar* links, int pitch, int nx,

@@ -5,8 +5,8 @@ typedef struct {
 } StepConstants;
 
 INLINE real ifLinked(whole links, int bit, real value) {
-#if LANES == 1
-  return (links & bit) != 0 ? value : 0;
+#if LANES == 1 || !DOUBLE_PRECISION
+  return (links & bit) != 0 ? value : NUMBER(0.0);
 #else
   return TO_REAL((links & bit) / bit) * value;
 #endif
@@ -37,7 +37,11 @@ INLINE real diffusion(NEARBY const scalar* v, real here, int pitch, whole links,
                     ifLinked(links, NORTH_WEST, west + north - d.xy * (northWest - here)) +
                     ifLinked(links, SOUTH_WEST, west + south + d.xy * (southWest - here)) +
                     ifLinked(links, SOUTH_EAST, east + south - d.xy * (southEast - here));
-  const real squares = TO_REAL(popcount(links & SQUARES));
+#if LANES == 1
+  const real squares = popcount(links & SQUARES);
+#else
+  const real squares = TO_REAL((links & 1) + (links >> 1 & 1) + (links >> 2 & 1) + (links >> 3 & 1));
+#endif
   return squares > NUMBER(0.0) ? 2 * flux / squares : NUMBER(0.0);
 }
 

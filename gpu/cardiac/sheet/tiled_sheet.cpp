@@ -10,6 +10,7 @@
 #include "gpu/cardiac/common/node_lists.h"
 #include "gpu/cardiac/common/tallies.h"
 #include "gpu/cardiac/sheet/tiling.h"
+#include "gpu/runtime/device_array.h"
 #include "gpu/runtime/device_field.h"
 
 namespace rotorlab {
@@ -123,6 +124,25 @@ class TiledSheet final : public TissueSolver {
     return values;
   }
 
+  std::shared_ptr<const HeldArray> hold(std::size_t array) override {
+    if (!holds(array) || array == tissue_array::activation) return nullptr;
+    auto held = std::make_shared<DeviceArray>(device_, queue_, setup_->doublePrecision, grid_.nodeCount());
+    exchange(array, false);
+    copyRows(plainArrayFor(array), *held, false);
+    check(queue_.finish(), "Saving a state");
+    return held;
+  }
+
+  void takeBack(std::size_t array, const HeldArray& held) override {
+    const DeviceArray* own = DeviceArray::on(*device_, setup_->doublePrecision, held);
+    if (own == nullptr || !holds(array)) {
+      write(array, held.values());
+      return;
+    }
+    copyRows(plainArrayFor(array), *own, true);
+    exchange(array, true);
+  }
+
   void step(double time, int steps, std::span<const Injection> injections) override {
     if (injections.empty() && !settings_.needsActivations) {
       stepPlainly(steps);
@@ -187,6 +207,7 @@ class TiledSheet final : public TissueSolver {
             .solverBytes = v_.bytes() + spare_.bytes() + lag_.bytes() + others_.bytes() +
                            nextOthers_.bytes() + links_.bytes() + activation_.bytes() + cells_.bytes() +
                            sampledNodes_.bytes() + samples_.bytes() + tallies_.bytes() + tips_.bytes(),
+            .heldBytes = grid_.nodeCount() * (stateCount_ + 1) * sizeof(Scalar),
             .method = program_.method() +
                       (tiling_.mostSteps > 1 ? fmt::format(", {} steps a launch", tiling_.mostSteps) : "")};
   }
@@ -205,19 +226,24 @@ class TiledSheet final : public TissueSolver {
   void stepPlainly(int steps) {
     const auto constants = scalars(settings_.diffusion * tensor_[0], settings_.diffusion * tensor_[1],
                                    settings_.diffusion * tensor_[2]);
+    const bool isGpu = program_.shape() == KernelShape::Gpu;
     while (steps > 0) {
       // The steps are spread evenly over the launches, since a longer launch repeats more work at the rims.
-      const int launches = (steps - 1) / tiling_.mostSteps + 1;
+      const int launches = (steps - 1) / (isGpu ? tiling_.mostSteps : banding_.mostSteps) + 1;
       const int now = steps / launches;
-      if (program_.shape() == KernelShape::Gpu) {
-        stepTiles(now, constants);
-      } else {
-        launchOnSheet(step_, v_.memory(), spare_.memory(), others_.memory(), links_.memory(),
-                      cells_.uniforms(), cells_.table(), constants, pitch_);
-      }
-      std::swap(v_, spare_);
+      isGpu ? stepTiles(now, constants) : stepBands(now, constants);
       steps -= now;
     }
+  }
+
+  void stepBands(int steps, const auto& constants) {
+    const bool leavesWedges = steps > 1 && banding_.bands > 1;
+    for (int wedges = 0; wedges <= (leavesWedges ? 1 : 0); ++wedges) {
+      launch(step_, pitch_, banding_.bands - wedges, v_.memory(), spare_.memory(), others_.memory(),
+             links_.memory(), cells_.uniforms(), cells_.table(), constants, pitch_, grid_.ny, steps,
+             banding_.bands, wedges);
+    }
+    if (steps % 2 == 1) std::swap(v_, spare_);
   }
 
   void stimulate(const Injection& injection) {
@@ -235,6 +261,7 @@ class TiledSheet final : public TissueSolver {
                  spare_.memory(), others_.memory(), (steps > 1 ? nextOthers_ : others_).memory(),
                  links_.memory(), cells_.uniforms(), cells_.table(), constants, pitch_, grid_.nx, grid_.ny,
                  steps, downwards_);
+    std::swap(v_, spare_);
     if (steps > 1) std::swap(others_, nextOthers_);
     downwards_ = 1 - downwards_;
   }
@@ -261,6 +288,10 @@ class TiledSheet final : public TissueSolver {
     return array == tissue_array::lag ? lag_ : spare_;
   }
 
+  void copyRows(const Buffer<Scalar>& plain, const DeviceArray& held, bool inwards) {
+    launchOnSheet(copyRows_, plain.memory(), held.memory(), pitch_, grid_.nx, grid_.ny, inwards ? 1 : 0);
+  }
+
   void exchange(std::size_t array, bool inwards) {
     if (stateIn(array) > 0)
       launchOnSheet(exchange_, spare_.memory(), others_.memory(), pitch_, grid_.ny, stateIn(array),
@@ -272,7 +303,7 @@ class TiledSheet final : public TissueSolver {
   }
 
   void launch(Kernel& kernel, int width, int height, const auto&... arguments) {
-    if (program_.shape() == KernelShape::Cpu) {
+    if (program_.shape() != KernelShape::Gpu) {
       kernel.launch(queue_, cl::NDRange(1, count(height)), cl::NDRange(1, 1), arguments...);
       return;
     }
@@ -287,6 +318,7 @@ class TiledSheet final : public TissueSolver {
   CellSource program_;
   std::shared_ptr<Device> device_;
   Tiling tiling_;
+  Banding banding_ = bandingFor(grid_, device_->info());
   cl::Program compiled_;
   cl::CommandQueue queue_ = device_->makeQueue();
 
@@ -295,6 +327,7 @@ class TiledSheet final : public TissueSolver {
   Kernel stimulate_{compiled_, "stimulate"};
   Kernel noteFirings_{compiled_, "noteFirings"};
   Kernel exchange_{compiled_, "exchangeState"};
+  Kernel copyRows_{compiled_, "copyRows"};
   Kernel writeField_{compiled_, "writeField"};
   int groupHeight_ =
       std::clamp(static_cast<int>(observe_.largestGroup(device_->handle())) / program_.block(), 1, 4);
@@ -330,7 +363,7 @@ class TiledSheet final : public TissueSolver {
 
 bool isPlainSheet(const TissueSetup& setup, const Coupling& coupling) {
   return setup.domain->dimensions() == 2 && !setup.domain->isPeriodic() && !setup.alwaysSparse &&
-         coupling.uniformConduction();
+         !setup.isAdaptive && coupling.uniformConduction();
 }
 
 std::unique_ptr<TissueSolver> makeTiledSheet(std::shared_ptr<const TissueSetup> setup,

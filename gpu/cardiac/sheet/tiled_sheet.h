@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cardiac/tissue/tissue_solver.h"
+#include "core/cardiac/stepping/tissue_solver.h"
 #include "gpu/runtime/kernel_source.h"
 
 namespace rotorlab {

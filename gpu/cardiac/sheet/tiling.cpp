@@ -47,6 +47,19 @@ Tiling tilingFor(const TissueSetup& setup, const DeviceInfo& device) {
   return tiling;
 }
 
+Banding bandingFor(const Grid& grid, const DeviceInfo& device) {
+  // More bands than cores even out their speeds. More steps would put more rows in the cache, for little
+  // gain.
+  constexpr int bandsACore = 4;
+  constexpr int fewestRows = 12;
+  constexpr int mostSteps = 10;
+  const int cores = static_cast<int>(std::max(device.computeUnits, 1U));
+  const int bandsEach = std::clamp(grid.ny / (cores * (2 * mostSteps + 4)), 1, bandsACore);
+  const int bands = std::clamp(grid.ny / fewestRows, 1, cores * bandsEach);
+  // The wedges at the two ends of a band must stay four rows apart.
+  return {bands, bands == 1 ? mostSteps : std::min(mostSteps, grid.ny / bands / 2 - 2)};
+}
+
 void requireRoomForSheet(const TissueSetup& setup, const DeviceInfo& device) {
   // The lag and a spare copy of the potential; then the links, and a field for display.
   constexpr double moreValues = 2;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cardiac/tissue/tissue_setup.h"
+#include "core/cardiac/stepping/tissue_setup.h"
 #include "gpu/runtime/devices.h"
 
 namespace rotorlab {
@@ -18,6 +18,14 @@ struct Tiling {
  private:
   static int tilesAlong(int nodes, int side, int steps) { return (nodes - 1) / (side - 2 * (steps - 1)) + 1; }
 };
+
+/// How sheet_cpu.cl divides a sheet among its work-items. It has no effect on the numbers.
+struct Banding {
+  int bands = 1;
+  int mostSteps = 1;
+};
+
+Banding bandingFor(const Grid& grid, const DeviceInfo& device);
 
 /// It follows from a fixed rule and not from a timed trial, so that a replay runs the same code.
 Tiling tilingFor(const TissueSetup& setup, const DeviceInfo& device);

@@ -11,7 +11,8 @@
 #include "gpu/cardiac/measure/device_recorder.h"
 #include "gpu/cardiac/measure/wave_front.h"
 #include "gpu/cardiac/sheet/tiled_sheet.h"
-#include "gpu/cardiac/tissue/tissue_part.h"
+#include "gpu/cardiac/tissue/borders.h"
+#include "gpu/cardiac/tissue/team_solver.h"
 
 namespace rotorlab {
 namespace {
@@ -29,6 +30,21 @@ std::vector<double> sharesOf(const std::vector<DeviceInfo>& devices, double firs
   for (double& share : shares) share *= scale;
   if (given == 1) shares[0] = firstShare;
   return shares;
+}
+
+/// The nodes of the device and of each of its partners.
+std::vector<NodeRange> rangesFor(const TissueSetup& setup, const std::shared_ptr<Device>& device) {
+  if (const auto& team = device->team()) return {nodesOfRank(*setup.domain, team->own(), team->count())};
+  const std::vector<double> shares = sharesOf(membersOf(device), setup.firstDeviceShare);
+  const auto nodes = static_cast<std::int64_t>(setup.domain->nodeCount());
+  std::vector<NodeRange> ranges;
+  for (std::size_t i = 0; i < shares.size(); ++i) {
+    const std::int64_t begin = i == 0 ? 0 : ranges.back().end;
+    const std::int64_t size =
+        std::llround(shares[i] * static_cast<double>(nodes) / NodeRange::alignment) * NodeRange::alignment;
+    ranges.push_back({begin, i + 1 == shares.size() ? nodes : std::min(nodes, begin + size)});
+  }
+  return ranges;
 }
 
 void requireMemory(const TissueSetup& setup, const DeviceInfo& device, std::size_t nodes) {
@@ -55,7 +71,7 @@ void requireMemory(const TissueSetup& setup, const DeviceInfo& device, std::size
 }
 
 bool suitsTiles(const TissueSetup& setup, const Device& device, const Coupling& coupling) {
-  return device.partners().empty() && isPlainSheet(setup, coupling);
+  return device.isAlone() && isPlainSheet(setup, coupling);
 }
 
 /// Steps any tissue, with a stencil or a sparse matrix. Each device has one part of the nodes.
@@ -65,21 +81,15 @@ class GeneralTissueSolver final : public TissueSolver {
                       std::optional<KernelShape> shape)
       : setup_(std::move(setup)), device_(std::move(device)) {
     const std::vector<DeviceInfo> members = membersOf(device_);
-    const std::vector<double> shares = sharesOf(members, setup_->firstDeviceShare);
-    const auto nodes = static_cast<std::int64_t>(setup_->domain->nodeCount());
-    std::vector<NodeRange> ranges;
+    const std::vector<NodeRange> ranges = rangesFor(*setup_, device_);
     for (std::size_t i = 0; i < members.size(); ++i) {
-      const std::int64_t begin = i == 0 ? 0 : ranges.back().end;
-      const std::int64_t size = std::llround(shares[i] * static_cast<double>(nodes) / TissuePart::alignment) *
-                                TissuePart::alignment;
-      ranges.push_back({begin, i + 1 == members.size() ? nodes : std::min(nodes, begin + size)});
       requirePrecision(members[i], setup_->doublePrecision);
       requireMemory(*setup_, members[i], ranges[i].size());
     }
     for (std::size_t i = 0; i < members.size(); ++i) {
       if (ranges[i].size() > 0)
         parts_.emplace_back(setup_, i == 0 ? device_ : device_->partners()[i - 1],
-                            shape.value_or(shapeFor(members[i])), ranges[i]);
+                            shape.value_or(widestShapeFor(members[i], setup_->doublePrecision)), ranges[i]);
     }
   }
 
@@ -91,7 +101,7 @@ class GeneralTissueSolver final : public TissueSolver {
   Fit fitFor(const Coupling& coupling) const override {
     if (suitsTiles(*setup_, *device_, coupling)) return Fit::NeedsAnotherSolver;
     // With several parts, the halos may change.
-    if (parts_.size() != 1 || !coupling_) return Fit::LosesArrays;
+    if (!isWhole() || !coupling_) return Fit::LosesArrays;
     // A region that grows holds its states twice for a moment.
     const Statistics sizes = statistics();
     const bool keeps = sizes.solverBytes + sizes.stateBytes < device_->info().memoryBytes / 4 * 3 ||
@@ -108,13 +118,7 @@ class GeneralTissueSolver final : public TissueSolver {
     }
     for (TissuePart& part : parts_) part.couple(coupling, stencil_, keepsArrays ? coupling_ : std::nullopt);
     coupling_ = coupling;
-    boundaries_.clear();
-    for (TissuePart& from : parts_) {
-      for (TissuePart& to : parts_) {
-        const NodeRange shared = from.own().within(to.held());
-        if (&from != &to && shared.size() > 0) boundaries_.push_back({&from, &to, shared});
-      }
-    }
+    borders_ = Borders(parts_, device_->team().get());
   }
 
   void write(std::size_t array, std::span<const double> values) override {
@@ -143,14 +147,31 @@ class GeneralTissueSolver final : public TissueSolver {
     for (TissuePart& part : parts_) part.setSampledNodes(nodes);
   }
 
+  std::shared_ptr<const HeldArray> hold(std::size_t array) override {
+    return isWhole() ? parts_[0].hold(array) : nullptr;
+  }
+
+  void takeBack(std::size_t array, const HeldArray& held) override {
+    if (!isWhole() || !parts_[0].takeBack(array, held)) write(array, held.values());
+  }
+
   void step(double time, int steps, std::span<const Injection> injections) override {
     const auto timeAt = [&](int step) { return time + step * settings_.step; };
-    const int paired =
-        parts_.size() == 1 && parts_[0].canPairSteps() && injections.empty() ? steps / 2 * 2 : 0;
+    const int paired = isWhole() && parts_[0].canPairSteps() && injections.empty() ? steps / 2 * 2 : 0;
     for (int step = 0; step < paired; step += 2) parts_[0].stepTwice(timeAt(step), timeAt(step + 1));
-    for (int step = paired; step < steps; ++step) {
-      for (TissuePart& part : parts_) part.step(timeAt(step), injections);
-      if (!boundaries_.empty()) exchange();
+
+    const auto stirred = setup_->isAdaptive ? stirredNodes_.of(injections) : std::nullopt;
+    const StepPlan plan = planSteps(steps - paired, stirred ? settings_.longSteps : 1);
+    for (TissuePart& part : parts_) {
+      if (stirred) part.stir(*stirred, true);
+    }
+    for (const StepPass& pass : plan.passes) {
+      for (TissuePart& part : parts_) part.takePass(pass, timeAt(paired + pass.first), injections);
+      if (pass.pace != Pace::Slow) borders_.exchange(pass);
+    }
+    for (TissuePart& part : parts_) {
+      if (stirred) part.stir(*stirred, false);
+      if (plan.endsInSecond) part.swapPotentials();
     }
   }
 
@@ -180,32 +201,21 @@ class GeneralTissueSolver final : public TissueSolver {
     Statistics result;
     for (const TissuePart& part : parts_) part.addTo(result);
     if (parts_.size() > 1) result.method += fmt::format(", on {} devices", parts_.size());
+    if (isWhole())
+      result.heldBytes = setup_->domain->nodeCount() * (setup_->mostStates() + 2) * parts_[0].valueBytes();
+    if (device_->team()) {
+      result.results = {{"border_bytes", static_cast<double>(borders_.bytesSent())},
+                        {"exchange_s", borders_.secondsOnRanks()}};
+    }
     return result;
   }
 
  private:
-  /// Potentials that one part computes and another needs.
-  struct Boundary {
-    TissuePart* from;
-    TissuePart* to;
-    NodeRange nodes;
-    std::vector<std::byte> arriving;
-    std::vector<std::byte> leaving;  ///< The last step's, which the device may still be taking.
-  };
+  bool isWhole() const { return parts_.size() == 1 && !device_->team(); }
 
   /// Only a single part keeps its arrays, and so only that is asked for single nodes.
   void exchangeNodes(const std::vector<std::size_t>& nodes, NodeValues& values, bool inwards) {
     if (coupling_) parts_.at(0).exchangeNodes(nodes, *coupling_->regions(), values, inwards);
-  }
-
-  void exchange() {
-    for (Boundary& boundary : boundaries_) boundary.from->readPotentials(boundary.nodes, boundary.arriving);
-    for (TissuePart& part : parts_) part.flush();
-    for (TissuePart& part : parts_) part.finish();
-    for (Boundary& boundary : boundaries_) {
-      boundary.leaving.swap(boundary.arriving);
-      boundary.to->writePotentials(boundary.nodes, boundary.leaving);
-    }
   }
 
   std::shared_ptr<const TissueSetup> setup_;
@@ -215,7 +225,8 @@ class GeneralTissueSolver final : public TissueSolver {
   std::optional<StencilTable> stencil_;
   std::size_t sampleCount_ = 0;
   std::vector<Observation> observations_;
-  std::vector<Boundary> boundaries_;  ///< Before the parts, which finish their transfers as they go.
+  StirredNodes stirredNodes_{setup_};
+  Borders borders_;  ///< Before the parts, which finish their transfers as they go.
   std::deque<TissuePart> parts_;
   std::unique_ptr<WaveFront> front_;
 };
@@ -227,14 +238,17 @@ SolverFactory deviceTissueSolver(std::shared_ptr<const TissueSetup> setup, std::
   return [setup = std::move(setup), device = std::move(device),
           shape](const Coupling& coupling) -> std::unique_ptr<TissueSolver> {
     if (suitsTiles(*setup, *device, coupling))
-      return makeTiledSheet(setup, device, shape.value_or(shapeFor(device->info())));
+      return makeTiledSheet(setup, device,
+                            shape.value_or(widestShapeFor(device->info(), setup->doublePrecision)));
     return std::make_unique<GeneralTissueSolver>(setup, device, shape);
   };
 }
 
 std::unique_ptr<Simulation> startTissueOnDevice(const TissueProblem& problem, const Parameters& parameters,
                                                 const std::shared_ptr<Device>& device) {
-  return problem.start(parameters, deviceTissueSolver(problem.setup(), device), recorderFor(device));
+  SolverFactory makeSolver = deviceTissueSolver(problem.setup(), device);
+  if (device->team()) makeSolver = leadingTheTeam(problem.setup(), device, std::move(makeSolver));
+  return problem.start(parameters, std::move(makeSolver), recorderFor(device));
 }
 
 }  // namespace rotorlab

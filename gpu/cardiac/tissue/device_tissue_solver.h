@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/cardiac/stepping/tissue_solver.h"
 #include "core/cardiac/tissue/tissue_problem.h"
-#include "core/cardiac/tissue/tissue_solver.h"
 #include "gpu/cardiac/cell/cell_source.h"
 
 namespace rotorlab {

@@ -1,14 +1,25 @@
 // The sum of weight * (neighbour - here) for LANES nodes, as core/cardiac/anatomy/coupling.h describes it.
 // On a grid, there are two neighbours along each axis, and four more for each plane in which fibres slant.
 
+// Only kernels pass `restrict`: Oclgrind cannot run an inlined function that has it.
+#define COUPLING_ARGUMENTS(UNALIASED)                                              \
+  __global const Link *UNALIASED links, __global const scalar *UNALIASED weights,  \
+      __global const int *UNALIASED starts, __global const int *UNALIASED windows, \
+      __global const uchar *UNALIASED placesInWindows, __constant int *offsets, int width
+#define COUPLING links, weights, starts, windows, placesInWindows, offsets, width
+
+// GATHER reads values[indices[lane] * stride] for each lane.
 #if LANES == 1
-#define GATHER(pointer, indices) ((pointer)[indices])
-#define LOAD_WHOLE(pointer) ((whole)(*(pointer)))
+#define GATHER(values, indices, stride) ((values)[*(indices) * (stride)])
 #else
-#define GATHER(p, i)                                                                                 \
-  ((real)((p)[(i).s0], (p)[(i).s1], (p)[(i).s2], (p)[(i).s3], (p)[(i).s4], (p)[(i).s5], (p)[(i).s6], \
-          (p)[(i).s7]))
-#define LOAD_WHOLE(pointer) convert_int8(vload8(0, pointer))
+// Most processors' own gather instruction is slower than single loads, and `volatile` keeps it away.
+#define ONE(p, i, s) ((volatile __global const scalar*)(p))[*(i) * (s)]
+#define FOUR(p, i, s) ONE(p, i, s), ONE(p, i + 1, s), ONE(p, i + 2, s), ONE(p, i + 3, s)
+#if LANES == 8
+#define GATHER(p, i, s) ((real)(FOUR(p, i, s), FOUR(p, i + 4, s)))
+#else
+#define GATHER(p, i, s) ((real)(FOUR(p, i, s), FOUR(p, i + 4, s), FOUR(p, i + 8, s), FOUR(p, i + 12, s)))
+#endif
 #endif
 
 #define SUM_OVER_NEIGHBOURS(TERM)                                 \
@@ -25,12 +36,32 @@
 // each block has a length of its own, which is even, and `starts` has the sums of those lengths.
 typedef int Link;
 
-#define ELL_TERM(k) \
-  (ALIGNED(weights + first + (k) * BLOCK) * (GATHER(v, LOAD_WHOLE(links + first + (k) * BLOCK)) - here))
+#if LANES > 1 && !MESH && !DOUBLE_PRECISION && defined(__AVX2__) && (LANES == 8 || defined(__AVX512F__))
+// On a grid, the neighbours of a block in one direction nearly always lie within two vectors. `windows` says
+// where those begin, and one shuffle then picks the neighbours out of them.
+INLINE real neighbours(__global const scalar* v, size_t entry, COUPLING_ARGUMENTS()) {
+  const int window = windows[entry / BLOCK];
+  if (window == INT_MIN) return GATHER(v, links + entry, 1);
+  const whole places = LOAD_LINKS(placesInWindows + entry);
+  const real low = LOAD(v + window);
+  const real high = LOAD(v + window + LANES);
+#if LANES == 16
+  return __builtin_ia32_vpermi2varps512(low, places, high);
+#else
+  return places < LANES ? __builtin_ia32_permvarsf256(low, places)
+                        : __builtin_ia32_permvarsf256(high, places);
+#endif
+}
+#else
+INLINE real neighbours(__global const scalar* v, size_t entry, COUPLING_ARGUMENTS()) {
+  return GATHER(v, links + entry, 1);
+}
+#endif
 
-INLINE real diffusion(__global const scalar* v, int node, real here, __global const Link* links,
-                      __global const scalar* weights, __global const int* starts, __constant int* offsets,
-                      int width) {
+#define ELL_TERM(k) \
+  (ALIGNED(weights + first + (k) * BLOCK) * (neighbours(v, first + (k) * BLOCK, COUPLING) - here))
+
+INLINE real diffusion(__global const scalar* v, int node, real here, COUPLING_ARGUMENTS()) {
 #if MESH
   const int start = starts[node / BLOCK];
   const int length = starts[node / BLOCK + 1] - start;
@@ -52,18 +83,15 @@ INLINE real diffusion(__global const scalar* v, int node, real here, __global co
 // A stencil: neighbours lie at fixed offsets, and each node names its row of weights.
 typedef ushort Link;
 
-INLINE real diffusion(__global const scalar* v, int node, real here, __global const Link* links,
-                      __global const scalar* weights, __global const int* starts, __constant int* offsets,
-                      int width) {
-  const whole row = LOAD_WHOLE(links + node) * width;
+INLINE real diffusion(__global const scalar* v, int node, real here, COUPLING_ARGUMENTS()) {
 #define DIFFERENCE(k) (LOAD(v + node + offsets[k]) - here)
 #if LANES > 1
-#define SHARED_TERM(k) (weights[row.s0 + (k)] * DIFFERENCE(k))
-  if (all(row == row.s0)) {
+#define SHARED_TERM(k) (weights[links[node] * width + (k)] * DIFFERENCE(k))
+  if (!ANY(LOAD_WHOLE(links + node) != (whole)(links[node]))) {
     SUM_OVER_NEIGHBOURS(SHARED_TERM);
   }
 #endif
-#define OWN_TERM(k) (GATHER(weights + (k), row) * DIFFERENCE(k))
+#define OWN_TERM(k) (GATHER(weights + (k), links + node, width) * DIFFERENCE(k))
   SUM_OVER_NEIGHBOURS(OWN_TERM);
 }
 

@@ -11,6 +11,10 @@ __kernel void stimulate(__global const scalar* v, __global scalar* nextV, __glob
   }
 }
 
+__kernel void markStirred(__global uchar* stirred, __global const int* nodes, int count, int mark) {
+  FOR_EACH_ITEM(i, count, 1) stirred[nodes[i]] = mark;
+}
+
 // Each square is four nodes, anticlockwise from the lower left one, which is at `places`.
 __kernel void findTips(__global const scalar* v, __global const scalar* lag, __global const ushort* codes,
                        __global const int4* squares, __global const short2* places, __global int* tallies,
@@ -51,18 +55,22 @@ __kernel void findTipsOnTriangles(__global const scalar* v, __global const scala
   }
 }
 
-// It moves the lag in the halo too, so that tips can be found where two devices meet.
+// It moves the lag in the halo too, so that tips can be found where two devices meet. `count`
+// includes the nodes that fill up the last block, which do not conduct.
 __kernel void observe(__global const scalar* v, __global scalar* lag, __global const ushort* codes,
                       __global int* tallies, __constant Settings* settings, int halo, int count) {
-  int excited = 0;
-  FOR_EACH_ITEM(at, count + 2 * halo, 1) {
-    const scalar here = v[at];
-    lag[at] += settings->lagWeight * (here - lag[at]);
+  real excited = 0;
+  FOR_EACH_ITEM(at, count + 2 * halo, LANES) {
+    const real here = ALIGNED(v + at);
+    ALIGNED(lag + at) += settings->lagWeight * (here - ALIGNED(lag + at));
     if (at < halo || at >= halo + count) continue;
-    excited += here >= settings->frontLevel && (codes[at] & CONDUCTS) != 0;
-    if (!(fabs(here) < settings->blowUp)) noteBlowUp(tallies, at - halo);
+    excited += TRUTH(here >= settings->frontLevel && TO_REAL(LOAD_WHOLE(codes + at) & CONDUCTS) > 0);
+    if (!ANY(!(fabs(here) < settings->blowUp))) continue;
+    for (int node = at; node < at + LANES; ++node) {
+      if (!(fabs(v[node]) < settings->blowUp)) noteBlowUp(tallies, node - halo);
+    }
   }
-  noteExcited(tallies, excited);
+  noteExcited(tallies, SUM_OF_LANES(TO_WHOLE(excited)));
 }
 
 __kernel void sample(__global scalar* samples, __global const scalar* v, __global const float* activation,
@@ -76,8 +84,9 @@ __kernel void sample(__global scalar* samples, __global const scalar* v, __globa
 __kernel void showNodes(__global float* field, __global const scalar* values,
                         __global const float* activation, __global const ushort* codes, int halo, int count,
                         int showsActivation) {
-  FOR_EACH_ITEM(node, count, 1) {
-    const float value = showsActivation ? activation[node] : (float)values[halo + node];
-    field[node] = (codes[halo + node] & CONDUCTS) != 0 ? value : NAN;
+  FOR_EACH_ITEM(node, count, LANES) {
+    const real value = showsActivation ? TO_REAL(LOAD(activation + node)) : ALIGNED(values + halo + node);
+    const real shown = TO_REAL(LOAD_WHOLE(codes + halo + node) & CONDUCTS) > 0 ? value : (real)(NAN);
+    STORE(TO_FLOATS(shown), field + node);
   }
 }

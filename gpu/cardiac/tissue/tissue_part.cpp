@@ -10,6 +10,7 @@
 #include "core/cardiac/measure/mesh_rotors.h"
 #include "core/cardiac/measure/rotors.h"
 #include "gpu/cardiac/common/tallies.h"
+#include "gpu/runtime/device_array.h"
 
 namespace rotorlab {
 namespace {
@@ -17,8 +18,10 @@ namespace {
 /// With fewer, reading the states is too small a part of a step for a second kernel to pay.
 constexpr std::size_t fewestStatesToPair = 8;
 
+constexpr std::size_t updateCounters = 1024;
+
 std::size_t paddedToAlignment(std::size_t count) {
-  constexpr auto multiple = static_cast<std::size_t>(TissuePart::alignment);
+  constexpr auto multiple = static_cast<std::size_t>(NodeRange::alignment);
   return (count + multiple - 1) / multiple * multiple;
 }
 
@@ -51,7 +54,8 @@ TissuePart::TissuePart(std::shared_ptr<const TissueSetup> setup, std::shared_ptr
       shape_(shape),
       own_(own),
       padded_(paddedToAlignment(own.size())),
-      pairsSteps_(shape == KernelShape::Gpu && setup_->mostStates() >= fewestStatesToPair),
+      pairsSteps_(shape == KernelShape::Gpu && !setup_->isAdaptive &&
+                  setup_->mostStates() >= fewestStatesToPair),
       queue_(device_->makeQueue()),
       nodeProgram_(device_->program(
           kernelFiles({"runtime/arithmetic", "cardiac/measure/winding", "cardiac/measure/mesh_rotors",
@@ -60,19 +64,17 @@ TissuePart::TissuePart(std::shared_ptr<const TissueSetup> setup, std::shared_ptr
           fmt::format("{} -DRUN={} -DTALLY_COUNT={}", arithmeticOptions(setup_->doublePrecision, shape),
                       nodesAWorkItem(), Tallies::count))),
       tallies_(queue_, Tallies::count),
+      hostTallies_(Tallies::count),
       tips_(queue_, static_cast<std::size_t>(Tallies::tipRoomFor(setup_->domain->grid))) {
   loadTipSquares();
+  if (!setup_->isAdaptive) return;
+  stirred_ = Buffer<cl_uchar>(queue_, padded_);
+  updates_ = Buffer<cl_int>(queue_, updateCounters);
+  hostUpdates_.resize(updateCounters);
 }
 
 TissuePart::~TissuePart() {
   queue_.finish();
-}
-
-void TissuePart::launch(Kernel& kernel, std::size_t items, const auto&... arguments) {
-  const std::size_t group =
-      shape_ == KernelShape::Gpu ? std::min<std::size_t>(128, kernel.largestGroup(device_->handle())) : 1;
-  const std::size_t groups = (items + nodesAWorkItem() * group - 1) / (nodesAWorkItem() * group);
-  if (groups > 0) kernel.launch(queue_, cl::NDRange(groups * group), cl::NDRange(group), arguments...);
 }
 
 void TissuePart::configure(const TissueSettings& settings) {
@@ -80,20 +82,12 @@ void TissuePart::configure(const TissueSettings& settings) {
   settingsBuffer_ =
       reals(std::array{settings.step, settings.diffusion, settings.activationLevel, settings.frontLevel,
                        settings.lagWeight, TissueSolver::blowUpMillivolts});
-  for (auto& [region, population] : populations_) fillTables(region, population);
-}
-
-void TissuePart::fillTables(Label region, Population& population) {
-  population.constants.update(queue_, population.source, settings_.constants.at(region), settings_.step);
 }
 
 void TissuePart::couple(const Coupling& coupling, const std::optional<StencilTable>& stencil,
                         const std::optional<Coupling>& before) {
   finish();
-  const bool wasSparse = std::exchange(isSparse_, !stencil);
-  if (wasSparse != isSparse_) {
-    for (auto& entry : populations_) entry.second.kernels = kernelsOf(entry.second.source);
-  }
+  const bool wasSparse = coupling_.isSparse();
   // The old buffers go first, so that the device never holds two states.
   if (!before) {
     v_ = nextV_ = reactions_ = lag_ = {};
@@ -102,13 +96,15 @@ void TissuePart::couple(const Coupling& coupling, const std::optional<StencilTab
       entry.second.blockNumbers.clear();
     }
   }
-  if (before && wasSparse && isSparse_ && before->rules() == coupling.rules() &&
+  if (before && wasSparse && !stencil && before->rules() == coupling.rules() &&
       before->neighbours() == coupling.neighbours()) {
-    updateMatrix(coupling, *before);
+    coupling_.update(coupling, *before);
   } else {
-    weights_ = {};
-    columns_ = {};
-    loadLinks(coupling, stencil);
+    const int reach = coupling_.load(coupling, stencil, static_cast<std::size_t>(own_.begin), padded_);
+    halo_ = static_cast<int>(paddedToAlignment(static_cast<std::size_t>(std::max(reach, tipReach_))));
+  }
+  if (wasSparse != coupling_.isSparse()) {
+    for (auto& entry : populations_) entry.second.kernels = kernelsOf(entry.second.source);
   }
   codes_ = Buffer<cl_ushort>::of(queue_, excerpt<NodeCode>(coupling.regions()->codes(), buffered(halo_)));
   if (!before || !before->regions()->hasSameCells(*coupling.regions())) {
@@ -154,43 +150,18 @@ void TissuePart::loadTipSquares() {
 TissuePart::CellKernels TissuePart::kernelsOf(const CellSource& source) const {
   const cl::Program program = device_->program(
       source.source() + kernelFiles({"cardiac/common/tallies", "cardiac/tissue/tissue_common",
-                                     "cardiac/tissue/tissue_diffusion", "cardiac/tissue/tissue_cells"}),
-      fmt::format("{} -DRUN={} -DTALLY_COUNT={} -DSPARSE={:d} -DMESH={:d} -DDIMENSIONS={}{}",
-                  source.options(), nodesAWorkItem(), Tallies::count, isSparse_,
-                  setup_->domain->mesh != nullptr, setup_->domain->dimensions(),
-                  registerLimit(*setup_, device_->info(), shape_)));
-  return {.step = {program, "stepCells"},
+                                     "cardiac/tissue/tissue_diffusion", "cardiac/tissue/tissue_cells",
+                                     setup_->isAdaptive ? "cardiac/tissue/tissue_adaptive"
+                                                        : "cardiac/tissue/tissue_fixed"}),
+      fmt::format(
+          "{} -DRUN={} -DTALLY_COUNT={} -DUPDATE_COUNTERS={} -DSPARSE={:d} -DMESH={:d} -DDIMENSIONS={}{}",
+          source.options(), nodesAWorkItem(), Tallies::count, updateCounters, coupling_.isSparse(),
+          setup_->domain->mesh != nullptr, setup_->domain->dimensions(),
+          registerLimit(*setup_, device_->info(), shape_)));
+  return {.step = {program, setup_->isAdaptive ? "stepPass" : "stepCells"},
           .finish = pairsSteps_ ? std::optional<Kernel>({program, "finishStep"}) : std::nullopt,
           .show = {program, "showState"},
           .exchange = {program, "exchangeState"}};
-}
-
-void TissuePart::loadLinks(const Coupling& coupling, const std::optional<StencilTable>& stencil) {
-  const Grid& grid = coupling.domain().grid;
-  std::vector<cl_int> offsets;
-  for (const NodeIndex step : coupling.neighbours())
-    offsets.push_back((step.z * grid.ny + step.y) * grid.nx + step.x);
-  width_ = static_cast<int>(offsets.size());
-  offsets_ = Buffer<cl_int>::of(queue_, offsets);
-  // A box keeps room for the widest stencil, so that a slider that slants the fibres does not move the
-  // arrays.
-  int reach = tipReach_;
-  if (coupling.domain().isBox())
-    reach = std::max(reach, static_cast<int>(grid.nodeAt(1, grid.isCable() ? 0 : 1, grid.isSolid() ? 1 : 0)));
-  if (stencil) {
-    stencilRows_ = Buffer<cl_ushort>::of(queue_, excerpt<cl_ushort>(stencil->rowOfNode, buffered(0)));
-    weights_ = reals(stencil->weights);
-  } else {
-    const EllMatrix matrix = coupling.matrix(static_cast<std::size_t>(own_.begin), padded_,
-                                             static_cast<std::size_t>(blockOf(shape_)));
-    const auto [lowest, highest] = std::ranges::minmax(matrix.columns);
-    reach = std::max({reach, -lowest, highest + 1 - static_cast<int>(padded_)});
-    columns_ = Buffer<cl_int>::of(queue_, matrix.columns);
-    blockStarts_ = matrix.starts;
-    weights_ = reals(matrix.weights);
-  }
-  starts_ = Buffer<cl_int>::of(queue_, blockStarts_);
-  halo_ = static_cast<int>(paddedToAlignment(static_cast<std::size_t>(reach)));
 }
 
 void TissuePart::loadPopulation(Label region, const RegionMap& regions) {
@@ -213,19 +184,18 @@ void TissuePart::loadPopulation(Label region, const RegionMap& regions) {
     const CellSource source(cells, setup_->doublePrecision, shape_);
     populations_.emplace(
         region, Population{.source = source, .kernels = kernelsOf(source), .stateCount = cells.next.size()});
-    fillTables(region, populations_.at(region));
   }
   populations_.at(region).ownCells = ownCells;
   makeRoomFor(blocks, populations_.at(region));
 }
 
-void TissuePart::exchangeState(const RealBuffer& plain, std::size_t array, bool inwards) {
+void TissuePart::exchangeState(const cl::Buffer& plain, std::size_t array, bool inwards) {
   const std::size_t state = tissue_array::cellStateIn(array);
   for (auto& [region, cells] : populations_) {
     if (state >= cells.stateCount) continue;
-    launch(cells.kernels.exchange, static_cast<std::size_t>(cells.cellCount), plain.memory(),
-           cells.others.memory(), codes_.memory(), cells.blocks.memory(), halo_, cells.cellCount,
-           static_cast<int>(region), static_cast<int>(state), inwards ? 1 : 0);
+    launch(cells.kernels.exchange, static_cast<std::size_t>(cells.cellCount), plain, cells.others.memory(),
+           codes_.memory(), cells.blocks.memory(), halo_, cells.cellCount, static_cast<int>(region),
+           static_cast<int>(state), inwards ? 1 : 0);
   }
 }
 
@@ -239,7 +209,7 @@ void TissuePart::write(std::size_t array, std::span<const double> values) {
   } else if (array == tissue_array::activation) {
     activation_.write(queue_, std::vector<float>(own.begin(), own.end()));
   } else {
-    exchangeState(reals(own), array, true);
+    exchangeState(reals(own).memory(), array, true);
   }
 }
 
@@ -253,9 +223,49 @@ void TissuePart::read(std::size_t array, std::span<double> values) {
     std::ranges::copy(activation_.read(queue_, own_.size()), own);
   } else {
     const RealBuffer plain(queue_, setup_->doublePrecision, padded_);
-    exchangeState(plain, array, false);
+    exchangeState(plain.memory(), array, false);
     std::ranges::copy(plain.read(queue_, own_.size()), own);
   }
+}
+
+void TissuePart::copyPotentials(const RealBuffer& plain, const cl::Buffer& held, bool inwards) {
+  const std::size_t margin = static_cast<std::size_t>(halo_) * plain.valueBytes();
+  const std::size_t bytes = own_.size() * plain.valueBytes();
+  check(inwards ? queue_.enqueueCopyBuffer(held, plain.memory(), 0, margin, bytes)
+                : queue_.enqueueCopyBuffer(plain.memory(), held, margin, 0, bytes),
+        "Copying a state");
+}
+
+std::shared_ptr<const HeldArray> TissuePart::hold(std::size_t array) {
+  auto held = std::make_shared<DeviceArray>(
+      device_, queue_, setup_->doublePrecision && array != tissue_array::activation, own_.size());
+  if (array == tissue_array::activation) {
+    check(queue_.enqueueCopyBuffer(activation_.memory(), held->memory(), 0, 0, held->bytes()),
+          "Copying a state");
+  } else if (array < tissue_array::activation) {
+    copyPotentials(array == tissue_array::lag ? lag_ : v_, held->memory(), false);
+  } else {
+    exchangeState(held->memory(), array, false);
+  }
+  finish();
+  return held;
+}
+
+bool TissuePart::takeBack(std::size_t array, const HeldArray& held) {
+  const DeviceArray* own =
+      DeviceArray::on(*device_, setup_->doublePrecision && array != tissue_array::activation, held);
+  if (own == nullptr) return false;
+  if (array == tissue_array::activation) {
+    check(queue_.enqueueCopyBuffer(own->memory(), activation_.memory(), 0, 0, own->bytes()),
+          "Copying a state");
+  } else if (array == tissue_array::lag) {
+    copyPotentials(lag_, own->memory(), true);
+  } else if (array == tissue_array::potential) {
+    for (const RealBuffer* plain : {&v_, &nextV_}) copyPotentials(*plain, own->memory(), true);
+  } else {
+    exchangeState(own->memory(), array, true);
+  }
+  return true;
 }
 
 void TissuePart::setSampledNodes(const std::vector<std::int32_t>& nodes) {
@@ -268,54 +278,6 @@ void TissuePart::setSampledNodes(const std::vector<std::int32_t>& nodes) {
   }
   sampledNodes_ = Buffer<cl_int>::of(queue_, local);
   samples_ = RealBuffer(queue_, setup_->doublePrecision, 2 * local.size());
-}
-
-void TissuePart::stepCells(double time, bool looksAhead) {
-  for (auto& [region, cells] : populations_) {
-    launch(cells.kernels.step, static_cast<std::size_t>(cells.cellCount), v_.memory(), nextV_.memory(),
-           cells.others.memory(), activation_.memory(), codes_.memory(), cells.blocks.memory(), links(),
-           weights_.memory(), cells.constants.table(), cells.constants.uniforms(), settingsBuffer_.memory(),
-           starts_.memory(), offsets_.memory(), width_, halo_, cells.cellCount, static_cast<int>(region),
-           static_cast<float>(time), reactions_.memory(), looksAhead ? 1 : 0);
-  }
-}
-
-void TissuePart::stepTwice(double time, double nextTime) {
-  stepCells(time, true);
-  for (auto& [region, cells] : populations_) {
-    if (!cells.kernels.finish) continue;
-    launch(*cells.kernels.finish, static_cast<std::size_t>(cells.cellCount), nextV_.memory(), v_.memory(),
-           reactions_.memory(), activation_.memory(), codes_.memory(), cells.blocks.memory(), links(),
-           weights_.memory(), settingsBuffer_.memory(), starts_.memory(), offsets_.memory(), width_, halo_,
-           cells.cellCount, static_cast<int>(region), static_cast<float>(nextTime));
-  }
-}
-
-void TissuePart::step(double time, std::span<const Injection> injections) {
-  stepCells(time, false);
-  for (const Injection& injection : injections) {
-    const NodeLists::OnDevice& list = stimulusNodes_.of(queue_, injection.nodes, [this](std::int32_t node) {
-      return own_.contains(node) ? static_cast<cl_int>(node - own_.begin) : -1;
-    });
-    launch(stimulate_, static_cast<std::size_t>(list.count), v_.memory(), nextV_.memory(),
-           activation_.memory(), list.nodes.memory(), settingsBuffer_.memory(),
-           Reals(setup_->doublePrecision, {injection.amount}),
-           Reals(setup_->doublePrecision, {injection.ceiling}), halo_, list.count, static_cast<float>(time));
-  }
-  std::swap(v_, nextV_);
-}
-
-void TissuePart::readPotentials(NodeRange range, std::vector<std::byte>& bytes) {
-  bytes.resize(range.size() * v_.valueBytes());
-  const auto first = static_cast<std::size_t>(range.begin - held().begin);
-  check(queue_.enqueueReadBuffer(v_.memory(), CL_FALSE, first * v_.valueBytes(), bytes.size(), bytes.data()),
-        "Reading a boundary");
-}
-
-void TissuePart::writePotentials(NodeRange range, const std::vector<std::byte>& bytes) {
-  const auto first = static_cast<std::size_t>(range.begin - held().begin);
-  check(queue_.enqueueWriteBuffer(v_.memory(), CL_FALSE, first * v_.valueBytes(), bytes.size(), bytes.data()),
-        "Writing a boundary");
 }
 
 void TissuePart::readTips(std::size_t count, std::vector<Tip>& tips) {
@@ -337,13 +299,18 @@ void TissuePart::observe(Observation& seen) {
   launch(findTips_, tipSquareCount_, v_.memory(), lag_.memory(), codes_.memory(), tipSquares_.memory(),
          setup_->domain->mesh ? tipOwners_.memory() : tipPlaces_.memory(), tallies_.memory(), tips_.memory(),
          settingsBuffer_.memory(), halo_, static_cast<int>(tipSquareCount_), static_cast<int>(tips_.size()));
-  launch(observe_, held().size(), v_.memory(), lag_.memory(), codes_.memory(), tallies_.memory(),
-         settingsBuffer_.memory(), halo_, static_cast<int>(own_.size()));
+  launch(observe_, buffered(halo_).size(), v_.memory(), lag_.memory(), codes_.memory(), tallies_.memory(),
+         settingsBuffer_.memory(), halo_, static_cast<int>(padded_));
   launch(sample_, sampleSlots_.size(), samples_.memory(), v_.memory(), activation_.memory(),
          sampledNodes_.memory(), halo_, static_cast<int>(sampleSlots_.size()));
 
-  const std::vector<cl_int> counters = tallies_.read(queue_, Tallies::count);
-  const Tallies tallies{counters};
+  tallies_.readLater(queue_, hostTallies_);
+  updates_.readLater(queue_, hostUpdates_);
+  const std::vector<double> samples = samples_.read(queue_, 2 * sampleSlots_.size());
+  finish();
+  const Tallies tallies{hostTallies_};
+  seen.updates += std::reduce(hostUpdates_.begin(), hostUpdates_.end(), 0.0);
+  if (setup_->isAdaptive) updates_.clear(queue_);
   if (const std::optional<int> node = tallies.blownUp(); node && !seen.blownUp)
     seen.blownUp = own_.begin + *node;
   seen.excitedNodes += tallies.excitedNodes();
@@ -354,7 +321,6 @@ void TissuePart::observe(Observation& seen) {
   } else {
     readTips(tipCount, seen.tips);
   }
-  const std::vector<double> samples = samples_.read(queue_, 2 * sampleSlots_.size());
   for (std::size_t i = 0; i < sampleSlots_.size(); ++i) {
     seen.potentials[sampleSlots_[i]] = samples[2 * i];
     seen.activations[sampleSlots_[i]] = samples[2 * i + 1];
@@ -382,15 +348,17 @@ std::shared_ptr<const Field> TissuePart::field(std::size_t array) {
 void TissuePart::addTo(Statistics& statistics) const {
   statistics.solverBytes += v_.bytes() + nextV_.bytes() + reactions_.bytes() + lag_.bytes() +
                             activation_.bytes() + codes_.bytes() + tips_.bytes() + tipSquares_.bytes() +
-                            tipPlaces_.bytes() + columns_.bytes() + stencilRows_.bytes() + weights_.bytes() +
-                            tallies_.bytes() + samples_.bytes();
+                            tipPlaces_.bytes() + coupling_.bytes() + stirred_.bytes() + tallies_.bytes() +
+                            samples_.bytes();
   for (const auto& [region, cells] : populations_) {
     statistics.stateBytes += cells.ownCells * cells.stateCount * v_.valueBytes();
-    statistics.solverBytes += cells.others.bytes() + cells.blocks.bytes() + cells.constants.bytes();
+    statistics.solverBytes +=
+        cells.others.bytes() + cells.blocks.bytes() + cells.slowRates.bytes() + cells.left.bytes();
+    for (const auto& entry : cells.constants) statistics.solverBytes += entry.second.bytes();
   }
   if (statistics.method.empty() && !populations_.empty()) {
     statistics.method = fmt::format("{}, {} of {}", populations_.begin()->second.source.method(),
-                                    isSparse_ ? "ELL matrix" : "stencil", width_ + 1);
+                                    coupling_.isSparse() ? "ELL matrix" : "stencil", coupling_.width() + 1);
     if (setup_->domain->mesh)
       statistics.method =
           populations_.begin()->second.source.method() + ", finite elements in a sliced ELL matrix";

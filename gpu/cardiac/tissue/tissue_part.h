@@ -1,29 +1,19 @@
 #pragma once
 
-#include "core/cardiac/tissue/tissue_solver.h"
+#include "core/cardiac/stepping/adaptive_steps.h"
 #include "gpu/cardiac/cell/cell_constants.h"
 #include "gpu/cardiac/common/node_lists.h"
+#include "gpu/cardiac/tissue/device_coupling.h"
+#include "gpu/cardiac/tissue/node_range.h"
 #include "gpu/runtime/device_field.h"
 #include "gpu/runtime/real_buffer.h"
 
 namespace rotorlab {
 
-struct NodeRange {
-  std::int64_t begin = 0;
-  std::int64_t end = 0;
-
-  std::size_t size() const { return static_cast<std::size_t>(std::max<std::int64_t>(end - begin, 0)); }
-  bool contains(std::int64_t node) const { return node >= begin && node < end; }
-  NodeRange within(NodeRange other) const { return {std::max(begin, other.begin), std::min(end, other.end)}; }
-};
-
 /// The nodes of a tissue that one device steps. Node numbers in its calls are those of the whole
 /// tissue. Its buffers are described in the .cl files beside it.
 class TissuePart {
  public:
-  /// A range begins at a multiple of this.
-  static constexpr std::int64_t alignment = 32;
-
   TissuePart(std::shared_ptr<const TissueSetup> setup, std::shared_ptr<Device> device, KernelShape shape,
              NodeRange own);
   TissuePart(const TissuePart&) = delete;
@@ -48,18 +38,29 @@ class TissuePart {
   void write(std::size_t array, std::span<const double> values);
   void read(std::size_t array, std::span<double> values);
 
+  /// These two need it to be the only part.
+  std::shared_ptr<const HeldArray> hold(std::size_t array);
+  /// False if the array is not on its device.
+  bool takeBack(std::size_t array, const HeldArray& held);
+
   bool canPairSteps() const { return pairsSteps_; }
-  /// These only queue their work. `bytes` must stay until finish().
-  void step(double time, std::span<const Injection> injections);
   /// Two steps that read the states once. It needs canPairSteps(), and no other part beside it.
   void stepTwice(double time, double nextTime);
-  void readPotentials(NodeRange range, std::vector<std::byte>& bytes);
-  void writePotentials(NodeRange range, const std::vector<std::byte>& bytes);
+  /// Makes adaptive passes turn these nodes down, or lifts that.
+  void stir(std::span<const NodeList> lists, bool stirs);
+  /// These only queue their work. `bytes` must stay until finish().
+  void takePass(const StepPass& pass, double time, std::span<const Injection> injections);
+  void swapPotentials() { std::swap(v_, nextV_); }
+  /// Of the array that the pass wrote.
+  void readPotentials(const StepPass& pass, NodeRange range, std::vector<std::byte>& bytes);
+  void writePotentials(const StepPass& pass, NodeRange range, const std::vector<std::byte>& bytes);
   void flush() { check(queue_.flush(), "Stepping"); }
   void finish() { check(queue_.finish(), "Stepping"); }
 
   /// Adds what it sees to an observation that has room for every sample.
   void observe(Observation& seen);
+
+  std::size_t valueBytes() const { return v_.valueBytes(); }
 
   /// Of its own nodes.
   std::shared_ptr<const Field> field(std::size_t array);
@@ -79,20 +80,21 @@ class TissuePart {
     CellSource source;
     CellKernels kernels;
     Buffer<cl_int> blocks;
-    std::vector<cl_int> blockNumbers;  ///< The host's copy of `blocks`.
-    RealBuffer others;                 ///< The states other than the potential.
-    CellConstants constants;
+    std::vector<cl_int> blockNumbers;        ///< The host's copy of `blocks`.
+    RealBuffer others;                       ///< The states other than the potential.
+    std::map<int, CellConstants> constants;  ///< By the length of a pass.
+    RealBuffer slowRates;                    ///< These three are those of tissue_adaptive.cl.
+    Buffer<cl_uchar> left;
+    Buffer<cl_int> leftCounts;
     std::size_t stateCount = 0;
     int cellCount = 0;  ///< With the other nodes of its blocks.
     std::size_t ownCells = 0;
   };
 
-  void loadLinks(const Coupling& coupling, const std::optional<StencilTable>& stencil);
   void loadPopulation(Label region, const RegionMap& regions);
-  // These two are in tissue_part_paint.cpp, as exchangeNodes() is.
-  void updateMatrix(const Coupling& coupling, const Coupling& before);
+  // This is in tissue_part_paint.cpp, as exchangeNodes() is.
   void makeRoomFor(const std::vector<cl_int>& blocks, Population& population);
-  void exchangeState(const RealBuffer& plain, std::size_t array, bool inwards);
+  void exchangeState(const cl::Buffer& plain, std::size_t array, bool inwards);
   void loadTipSquares();
   void readTips(std::size_t count, std::vector<Tip>& tips);
   CellKernels kernelsOf(const CellSource& source) const;
@@ -100,15 +102,27 @@ class TissuePart {
   NodeRange buffered(int halo) const {
     return {own_.begin - halo, own_.begin + static_cast<std::int64_t>(padded_) + halo};
   }
-  void stepCells(double time, bool looksAhead);
-  const cl::Buffer& links() const { return isSparse_ ? columns_.memory() : stencilRows_.memory(); }
-  void fillTables(Label region, Population& population);
+  const NodeLists::OnDevice& listOf(const NodeList& nodes);
+  void copyPotentials(const RealBuffer& plain, const cl::Buffer& held, bool inwards);
+
+  // These are in tissue_part_steps.cpp, as the public ways of stepping are.
+  const RealBuffer& readBy(const StepPass& pass) const { return pass.goesBack ? nextV_ : v_; }
+  const RealBuffer& writtenBy(const StepPass& pass) const { return pass.goesBack ? v_ : nextV_; }
+  const CellConstants& constantsFor(Label region, Population& cells, int length);
+  void stepFixed(const StepPass& pass, double time, bool looksAhead);
+  void stepAdaptive(const StepPass& pass, double time);
+  void makeRoomForPaces(Population& population);
 
   RealBuffer reals(std::span<const double> values) const {
     return RealBuffer::of(queue_, setup_->doublePrecision, values);
   }
   std::size_t nodesAWorkItem() const { return shape_ == KernelShape::Gpu ? 1 : 2048; }
-  void launch(Kernel& kernel, std::size_t items, const auto&... arguments);
+  void launch(Kernel& kernel, std::size_t items, const auto&... arguments) {
+    const std::size_t group =
+        shape_ == KernelShape::Gpu ? std::min<std::size_t>(128, kernel.largestGroup(device_->handle())) : 1;
+    const std::size_t groups = (items + nodesAWorkItem() * group - 1) / (nodesAWorkItem() * group);
+    if (groups > 0) kernel.launch(queue_, cl::NDRange(groups * group), cl::NDRange(group), arguments...);
+  }
 
   std::shared_ptr<const TissueSetup> setup_;
   std::shared_ptr<Device> device_;
@@ -119,15 +133,15 @@ class TissuePart {
   cl::CommandQueue queue_;
   cl::Program nodeProgram_;
   Kernel stimulate_{nodeProgram_, "stimulate"};
+  Kernel markStirred_{nodeProgram_, "markStirred"};
   Kernel findTips_{nodeProgram_, setup_->domain->mesh ? "findTipsOnTriangles" : "findTips"};
   Kernel observe_{nodeProgram_, "observe"};
   Kernel sample_{nodeProgram_, "sample"};
   Kernel showNodes_{nodeProgram_, "showNodes"};
 
   TissueSettings settings_;
-  bool isSparse_ = false;
+  DeviceCoupling coupling_{queue_, setup_->doublePrecision, shape_};
   int halo_ = 0;
-  int width_ = 0;
   RealBuffer settingsBuffer_;
   RealBuffer v_;
   RealBuffer nextV_;
@@ -135,18 +149,17 @@ class TissuePart {
   RealBuffer lag_;
   Buffer<float> activation_;
   Buffer<cl_ushort> codes_;
-  Buffer<cl_int> columns_;
-  Buffer<cl_ushort> stencilRows_;
-  Buffer<cl_int> offsets_;
-  Buffer<cl_int> starts_;
-  std::vector<cl_int> blockStarts_;  ///< The host's copy of starts_.
-  RealBuffer weights_;
+  Buffer<cl_uchar> stirred_;
+  Buffer<cl_int> updates_;
+  std::vector<cl_int> hostUpdates_;
+  int countInUse_ = 0;
   std::map<Label, Population> populations_;
   NodeLists stimulusNodes_;
   std::vector<std::size_t> sampleSlots_;
   Buffer<cl_int> sampledNodes_;
   RealBuffer samples_;
   Buffer<cl_int> tallies_;
+  std::vector<cl_int> hostTallies_;
   Buffer<cl_float4> tips_;
   Buffer<cl_int4> tipSquares_;   ///< The nodes of each square or triangle in which tips are sought.
   Buffer<cl_short2> tipPlaces_;  ///< Where each square is.

@@ -3,22 +3,11 @@
 #include <functional>
 #include <span>
 
+#include "gpu/cardiac/common/stretches.h"
 #include "gpu/cardiac/tissue/tissue_part.h"
 
 namespace rotorlab {
 namespace {
-
-/// Calls `visit` with each stretch of ascending places that lie so close that one transfer of them
-/// all is quicker than two.
-template <typename Item, typename Place, typename Visit>
-void forEachStretch(const std::vector<Item>& items, Place placeOf, std::size_t widestGap, Visit visit) {
-  for (auto first = items.begin(); first != items.end();) {
-    auto last = first + 1;
-    while (last != items.end() && placeOf(*last) - placeOf(*(last - 1)) <= widestGap) ++last;
-    visit(std::span(first, last));
-    first = last;
-  }
-}
 
 /// A value on the host, and its place in a buffer.
 struct Transfer {
@@ -74,20 +63,6 @@ void TissuePart::exchangeNodes(const std::vector<std::size_t>& nodes, const Regi
   }
 }
 
-void TissuePart::updateMatrix(const Coupling& coupling, const Coupling& before) {
-  constexpr std::size_t widestGap = 512;
-  const auto block = static_cast<std::size_t>(blockOf(shape_));
-  forEachStretch(before.regions()->nodesAffectedBy(coupling.regions()->labels()), std::identity(), widestGap,
-                 [&](std::span<const std::size_t> nodes) {
-                   const std::size_t first = nodes.front() / block * block;
-                   EllMatrix rows = coupling.matrix(first, (nodes.back() / block + 1) * block - first, block);
-                   for (std::int32_t& column : rows.columns) column += static_cast<std::int32_t>(first);
-                   const std::size_t start = static_cast<std::size_t>(blockStarts_[first / block]) * block;
-                   columns_.write(queue_, rows.columns, start);
-                   weights_.write(queue_, rows.weights, start);
-                 });
-}
-
 void TissuePart::makeRoomFor(const std::vector<cl_int>& blocks, Population& population) {
   // Blocks that have lost their cells stay, since erasing the paint will need them again.
   const std::vector<cl_int>& old = population.blockNumbers;
@@ -112,6 +87,7 @@ void TissuePart::makeRoomFor(const std::vector<cl_int>& blocks, Population& popu
   population.blocks = Buffer<cl_int>::of(queue_, all);
   population.cellCount = static_cast<int>(all.size() * block);
   population.blockNumbers = std::move(all);
+  if (setup_->isAdaptive) makeRoomForPaces(population);
 }
 
 }  // namespace rotorlab

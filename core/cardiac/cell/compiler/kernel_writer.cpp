@@ -63,8 +63,15 @@ std::vector<bool> worthAColumn(const CellProgram& program) {
 
 }  // namespace
 
-CellKernel::CellKernel(CellProgram program, bool tables)
-    : program_(tables ? std::move(program) : optimisedForGpu(std::move(program))) {
+std::size_t CellKernel::tabulatedCalls(const CellProgram& program) {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(program.graph.reachable(program.next), [&](Expr expr) {
+        return program.graph[expr].level == Level::Potential && isDear(program.graph[expr].op);
+      }));
+}
+
+CellKernel::CellKernel(CellProgram program, bool tables, std::size_t rowMultiple)
+    : program_(tables ? std::move(program) : optimisedForGpu(std::move(program))), rowMultiple_(rowMultiple) {
   const Graph& graph = program_.graph;
   const std::vector<bool> isColumn = tables ? worthAColumn(program_) : std::vector<bool>(graph.size());
   body_ = graph.reachable(program_.next,
@@ -98,7 +105,11 @@ std::string CellKernel::source() const {
   for (std::size_t state = 0; state < program_.next.size(); ++state) {
     text += fmt::format("  y[{}] = t{};\n", state, program_.next[state]);
   }
-  return text + "}\n";
+  text += "}\n#define EACH_EULER_STATE(X)";
+  for (std::size_t state = 1; state < program_.gates.size(); ++state) {
+    if (!program_.gates[state]) text += fmt::format(" X({})", state);
+  }
+  return text + "\n";
 }
 
 std::vector<double> CellKernel::uniforms(std::span<const double> constants, double step) const {

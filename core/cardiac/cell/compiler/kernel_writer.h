@@ -19,15 +19,19 @@ struct TableRange {
 /// table columns) and the OpenCL C that does the rest in every cell.
 class CellKernel {
  public:
-  /// With `tables`, expensive terms that depend on the potential alone are read from columns of a table.
-  CellKernel(CellProgram program, bool tables);
+  /// How many expensive functions of the potential alone a step calls, which a table would spare.
+  static std::size_t tabulatedCalls(const CellProgram& program);
 
-  /// Defines react(y, column, uniform, open), which steps the states y in place. It relies on
-  /// the types and macros of gpu/runtime/arithmetic.cl, and holds no text from the model's file.
+  /// With `tables`, expensive terms that depend on the potential alone are read from columns of a table.
+  CellKernel(CellProgram program, bool tables, std::size_t rowMultiple = 4);
+
+  /// Defines react(y, column, uniform, open), which steps the states y in place, and
+  /// EACH_EULER_STATE(X), which repeats X(state) for those after the potential that are not gates. It relies
+  /// on the types and macros of gpu/runtime/arithmetic.cl, and holds no text from the model's file.
   std::string source() const;
 
-  /// The columns are padded to a multiple of four.
-  std::size_t rowLength() const { return (columns_.size() + 3) / 4 * 4; }
+  /// The columns are padded to a multiple of `rowMultiple`.
+  std::size_t rowLength() const { return (columns_.size() + rowMultiple_ - 1) / rowMultiple_ * rowMultiple_; }
   std::size_t columnCount() const { return columns_.size(); }
   std::size_t uniformCount() const { return uniforms_.size(); }
 
@@ -38,6 +42,7 @@ class CellKernel {
   std::string valueOf(Expr expr) const;
 
   CellProgram program_;
+  std::size_t rowMultiple_;
   std::vector<Expr> body_;
   std::vector<Expr> uniforms_;
   std::vector<Expr> columns_;

@@ -11,6 +11,8 @@ namespace rotorlab {
 struct Body;
 struct ConductionNetwork;
 
+using NodeList = std::shared_ptr<const std::vector<std::int32_t>>;
+
 /// A factor on a parameter at every node, from `spatial.KEY`.
 struct SpatialFactor {
   std::string key;  ///< Of the parameter.
@@ -48,6 +50,11 @@ struct TissueSetup {
   double fastestRow = HUGE_VAL;  ///< See Coupling::Rules.
   double addedMass = 0;          ///< The share of the whole that this limit adds at the start.
 
+  /// On a mesh, long steps are stable for rows up to this rate. `fastNodes` have faster ones.
+  double usualRow = HUGE_VAL;
+  NodeList fastNodes;
+
+  bool isAdaptive = false;  ///< See adaptive_steps.h.
   bool doublePrecision = false;
   bool alwaysSparse = false;
   bool favoursSpeed = true;     ///< Over memory.

@@ -4,7 +4,8 @@
 #include <span>
 
 #include "core/cardiac/measure/instrument.h"
-#include "core/cardiac/tissue/tissue_setup.h"
+#include "core/cardiac/stepping/tissue_setup.h"
+#include "core/simulation/snapshot.h"
 
 namespace rotorlab {
 
@@ -12,14 +13,13 @@ namespace rotorlab {
 struct TissueSettings {
   std::map<Label, std::vector<double>> constants;
   double step = 0;
+  int longSteps = 1;     ///< The most steps that an adaptive run may take as one.
   double diffusion = 0;  ///< tissue.diffusion * step / dx^2
   double frontLevel = 0;
   double lagWeight = 0;  ///< How far the lagging potential moves towards the potential in a tick.
   double activationLevel = 0;
   bool needsActivations = false;  ///< If not, a solver may leave tissue_array::activation as it is.
 };
-
-using NodeList = std::shared_ptr<const std::vector<std::int32_t>>;
 
 /// After each step, raises the potential of the nodes by `amount`, but not beyond `ceiling`.
 struct Injection {
@@ -61,7 +61,11 @@ class TissueSolver {
   virtual NodeValues readNodes(const std::vector<std::size_t>& nodes, std::size_t arrayCount);
   virtual void writeNodes(const std::vector<std::size_t>& nodes, const NodeValues& values);
 
-  /// Takes so many steps from `time`.
+  /// A copy of an array that stays on the device; null if the solver cannot make one.
+  virtual std::shared_ptr<const HeldArray> hold(std::size_t /*array*/) { return nullptr; }
+  virtual void takeBack(std::size_t array, const HeldArray& held) { write(array, held.values()); }
+
+  /// Takes so many steps from `time`. They lie within one tick.
   virtual void step(double time, int steps, std::span<const Injection> injections) = 0;
   /// Ends a tick: samples, counts, finds tips, and then moves the lagging potential.
   virtual void observe() = 0;

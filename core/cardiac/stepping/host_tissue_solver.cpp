@@ -5,7 +5,7 @@
 #include "core/cardiac/cell/model/evaluator.h"
 #include "core/cardiac/measure/mesh_rotors.h"
 #include "core/cardiac/measure/rotors.h"
-#include "core/cardiac/tissue/tissue_solver.h"
+#include "core/cardiac/stepping/adaptive_steps.h"
 
 namespace rotorlab {
 
@@ -14,7 +14,9 @@ namespace {
 class HostTissueSolver final : public TissueSolver {
  public:
   explicit HostTissueSolver(std::shared_ptr<const TissueSetup> setup)
-      : setup_(std::move(setup)), arrays_(tissue_array::ofCellState(setup_->mostStates())) {}
+      : setup_(std::move(setup)),
+        arrays_(tissue_array::ofCellState(setup_->mostStates())),
+        stirredNodes_(setup_) {}
 
   void configure(const TissueSettings& settings) override { settings_ = settings; }
 
@@ -43,32 +45,42 @@ class HostTissueSolver final : public TissueSolver {
   std::vector<double> read(std::size_t array) override { return arrays_[array]; }
 
   void step(double time, int steps, std::span<const Injection> injections) override {
+    const auto stirred = setup_->isAdaptive ? stirredNodes_.of(injections) : std::nullopt;
+    const StepPlan plan = planSteps(steps, stirred ? settings_.longSteps : 1);
+    isStirred_.assign(domain().nodeCount(), 0);
+    outcomes_.resize(domain().nodeCount());
+    slowRates_.assign(domain().nodeCount(), NAN);
+    for (const NodeList& list : stirred.value_or(std::vector<NodeList>())) {
+      for (const std::int32_t node : *list) isStirred_[static_cast<std::size_t>(node)] = 1;
+    }
 #pragma omp parallel
     {
-      std::map<Label, Evaluator> cells;
-      for (const auto& entry : nodesOf_) {
-        const CellProgram& program = setup_->regions.at(entry.first).program;
-        cells.try_emplace(entry.first, program.graph, program.next, batch)
-            .first->second.setUniforms(settings_.constants.at(entry.first), settings_.step);
-      }
-      for (int step = 0; step < steps; ++step) {
-        for (const auto& entry : nodesOf_) {
+      std::map<std::pair<Label, int>, Evaluator> cells;
+      for (const StepPass& pass : plan.passes) {
+        const PassRule rule = ruleOf(pass, settings_);
+        for (const auto& entry : takenBy(pass)) {
+          const CellProgram& program = setup_->regions.at(entry.first).program;
+          const auto [cell, isNew] =
+              cells.try_emplace({entry.first, pass.cellLength}, program.graph, program.next, batch);
+          if (isNew) cell->second.setUniforms(settings_.constants.at(entry.first), rule.cellStep);
           const std::span<const std::size_t> nodes = entry.second;
 #pragma omp for schedule(static)
           for (std::size_t first = 0; first < nodes.size(); first += batch)
-            stepBatch(cells.at(entry.first), entry.first,
-                      nodes.subspan(first, std::min(batch, nodes.size() - first)));
+            stepBatch(cell->second, entry.first, nodes.subspan(first, std::min(batch, nodes.size() - first)),
+                      pass, rule);
         }
+#pragma omp barrier
 #pragma omp single
-        finishStep(time + step * settings_.step, injections);
+        finishPass(pass, time + pass.first * settings_.step, injections);
       }
     }
+    if (plan.endsInSecond) arrays_[tissue_array::potential].swap(next_);
   }
 
   void observe() override {
     const std::vector<double>& v = arrays_[tissue_array::potential];
     std::vector<double>& lag = arrays_[tissue_array::lag];
-    Observation seen{.tips = findTips()};
+    Observation seen{.tips = findTips(), .updates = std::exchange(updates_, 0)};
     for (const std::size_t node : sampled_) {
       seen.potentials.push_back(v[node]);
       seen.activations.push_back(arrays_[tissue_array::activation][node]);
@@ -109,13 +121,35 @@ class HostTissueSolver final : public TissueSolver {
   }
 
  private:
+  enum class Outcome : std::uint8_t { Stepped, Diffused, TurnedDown };
+  using NodesByRegion = std::map<Label, std::vector<std::size_t>>;
+
   static constexpr std::size_t batch = 32;
 
   const Domain& domain() const { return *setup_->domain; }
 
-  void stepBatch(Evaluator& cell, Label region, std::span<const std::size_t> nodes) {
+  const NodesByRegion& takenBy(const StepPass& pass) const {
+    return pass.pace == Pace::Short && pass.follows ? left_ : nodesOf_;
+  }
+  std::vector<double>& potentials(bool second) { return second ? next_ : arrays_[tissue_array::potential]; }
+
+  /// Whether the states that take Euler's step change little enough.
+  bool areSteady(Evaluator& cell, Label region, std::size_t lane, double mostShare) const {
+    const CellProgram& program = setup_->regions.at(region).program;
+    for (std::size_t state = 1; state < program.gates.size(); ++state) {
+      const double before = cell.input(Op::State, state)[lane];
+      if (!program.gates[state] &&
+          !(std::abs(cell.output(state)[lane] - before) <
+            mostShare * std::abs(cell.output(state)[lane]) + PassRule::negligibleChange))
+        return false;
+    }
+    return true;
+  }
+
+  void stepBatch(Evaluator& cell, Label region, std::span<const std::size_t> nodes, const StepPass& pass,
+                 const PassRule& rule) {
     const std::size_t states = setup_->regions.at(region).program.next.size();
-    const std::vector<double>& v = arrays_[tissue_array::potential];
+    const std::vector<double>& v = potentials(pass.goesBack);
     for (std::size_t state = 0; state < states; ++state) {
       const std::vector<double>& values = state == 0 ? v : arrays_[tissue_array::ofCellState(state)];
       std::ranges::transform(nodes, cell.input(Op::State, state).begin(),
@@ -127,31 +161,59 @@ class HostTissueSolver final : public TissueSolver {
     cell.run();
     for (std::size_t lane = 0; lane < nodes.size(); ++lane) {
       const std::size_t node = nodes[lane];
-      double flux = 0;
-      for (auto entry = static_cast<std::size_t>(matrix_.starts[node]);
-           entry < static_cast<std::size_t>(matrix_.starts[node + 1]); ++entry)
-        flux += matrix_.weights[entry] * (v[static_cast<std::size_t>(matrix_.columns[entry])] - v[node]);
-      next_[node] = cell.output(0)[lane] + settings_.diffusion * flux;
-      for (std::size_t state = 1; state < states; ++state)
+      const double reaction = cell.output(0)[lane] - v[node];
+      const bool isSteady = pass.pace != Pace::Slow || areSteady(cell, region, lane, rule.mostShare);
+      outcomes_[node] = stepPotential(node, isSteady ? reaction : NAN, pass, rule);
+      for (std::size_t state = 1; state < states && outcomes_[node] == Outcome::Stepped; ++state)
         arrays_[tissue_array::ofCellState(state)][node] = cell.output(state)[lane];
     }
   }
 
-  void finishStep(double start, std::span<const Injection> injections) {
-    for (const Injection& injection : injections) {
+  /// A `reaction` that is NaN turns the pass down.
+  Outcome stepPotential(std::size_t node, double reaction, const StepPass& pass, const PassRule& rule) {
+    const std::vector<double>& v = potentials(pass.goesBack);
+    double& next = potentials(!pass.goesBack)[node];
+    double flux = 0;
+    for (auto entry = static_cast<std::size_t>(matrix_.starts[node]);
+         entry < static_cast<std::size_t>(matrix_.starts[node + 1]); ++entry)
+      flux += matrix_.weights[entry] * (v[static_cast<std::size_t>(matrix_.columns[entry])] - v[node]);
+    const double diffused = rule.diffusion * flux;
+    next = v[node] + reaction + diffused;
+    if (pass.pace == Pace::Short) return Outcome::Stepped;
+    const bool fits = isStirred_[node] == 0 && std::abs(diffused) < rule.mostByDiffusion &&
+                      std::abs(reaction) < rule.mostByCurrents;
+    double& rate = slowRates_[node];
+    if (pass.pace == Pace::Slow && fits) rate = reaction / rule.cellStep;
+    if (!std::isnan(rate) && std::abs(diffused) < rule.wakesFrom) {
+      next = v[node] + rate * rule.step + diffused;
+      return pass.pace == Pace::Slow ? Outcome::Stepped : Outcome::Diffused;
+    }
+    rate = NAN;
+    if (!fits) next = v[node];
+    return fits ? Outcome::Stepped : Outcome::TurnedDown;
+  }
+
+  void finishPass(const StepPass& pass, double start, std::span<const Injection> injections) {
+    const std::vector<double>& v = potentials(pass.goesBack);
+    std::vector<double>& next = potentials(!pass.goesBack);
+    for (const Injection& injection : pass.pace == Pace::Short ? injections : injections.first(0)) {
       for (const std::int32_t node : *injection.nodes) {
-        double& v = next_[static_cast<std::size_t>(node)];
-        if (v < injection.ceiling) v = std::min(v + injection.amount, injection.ceiling);
+        double& value = next[static_cast<std::size_t>(node)];
+        if (value < injection.ceiling) value = std::min(value + injection.amount, injection.ceiling);
       }
     }
-    std::vector<double>& v = arrays_[tissue_array::potential];
     const double level = settings_.activationLevel;
-    for (std::size_t node = 0; node < v.size() && settings_.needsActivations; ++node) {
-      if (v[node] < level && next_[node] >= level)
-        arrays_[tissue_array::activation][node] =
-            start + settings_.step * (level - v[node]) / (next_[node] - v[node]);
+    NodesByRegion left;
+    for (const auto& [region, nodes] : takenBy(pass)) {
+      for (const std::size_t node : nodes) {
+        if (outcomes_[node] == Outcome::TurnedDown) left[region].push_back(node);
+        if (outcomes_[node] == Outcome::Stepped) ++updates_;
+        if (settings_.needsActivations && v[node] < level && next[node] >= level)
+          arrays_[tissue_array::activation][node] =
+              start + pass.length * settings_.step * (level - v[node]) / (next[node] - v[node]);
+      }
     }
-    v.swap(next_);
+    if (pass.pace == Pace::Long) left_ = std::move(left);
   }
 
   std::vector<Tip> findTips() const {
@@ -176,13 +238,20 @@ class HostTissueSolver final : public TissueSolver {
   std::shared_ptr<const TissueSetup> setup_;
   TissueSettings settings_;
   std::shared_ptr<const RegionMap> regions_;
-  std::map<Label, std::vector<std::size_t>> nodesOf_;
+  NodesByRegion nodesOf_;
 
   EllMatrix matrix_;
   std::vector<std::vector<double>> arrays_;
   std::vector<double> next_;
   std::vector<std::size_t> sampled_;
   std::vector<Observation> observations_;
+
+  StirredNodes stirredNodes_;
+  std::vector<std::uint8_t> isStirred_;
+  std::vector<Outcome> outcomes_;  ///< Of the last pass that took the node.
+  std::vector<double> slowRates_;  ///< In mV/ms; NaN unless the node is slow.
+  NodesByRegion left_;             ///< By the last long pass.
+  double updates_ = 0;
 };
 
 }  // namespace

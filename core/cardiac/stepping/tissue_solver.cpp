@@ -1,4 +1,4 @@
-#include "core/cardiac/tissue/tissue_solver.h"
+#include "core/cardiac/stepping/tissue_solver.h"
 
 #include <algorithm>
 
