@@ -61,25 +61,15 @@ RowRates::RowRates(const Domain& domain) : rates_(domain.nodeCount()), masses_(d
   }
 }
 
-double RowRates::quantile(double share) const {
+double RowRates::lowestLimit() const {
   std::vector<double> rates = rates_;
   std::erase(rates, 0);
   if (rates.empty()) return 1;
-  const auto place = rates.begin() + std::lround(share * static_cast<double>(rates.size() - 1));
-  std::ranges::nth_element(rates, place);
-  return *place;
-}
-
-std::vector<std::int32_t> RowRates::nodesFasterThan(double limit) const {
-  std::vector<std::int32_t> nodes;
-  for (std::size_t node = 0; node < rates_.size(); ++node) {
-    if (rates_[node] > limit) nodes.push_back(static_cast<std::int32_t>(node));
-  }
-  return nodes;
-}
-
-double RowRates::lowestLimit() const {
-  if (fastest() == 0) return 1;
+  const auto quantile = [&](double share) {
+    const auto place = rates.begin() + std::lround(share * static_cast<double>(rates.size() - 1));
+    std::ranges::nth_element(rates, place);
+    return *place;
+  };
   double limit = std::max(3 * quantile(0.5), quantile(0.98));
   while (addedFor(limit).share > 0.01) limit *= 1.2;
   return std::min(limit, fastest());

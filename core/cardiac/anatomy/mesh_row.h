@@ -42,9 +42,6 @@ class RowRates {
   explicit RowRates(const Domain& domain);
 
   double fastest() const { return std::ranges::max(rates_); }
-  /// The rate that this share of the nodes do not exceed.
-  double quantile(double share) const;
-  std::vector<std::int32_t> nodesFasterThan(double limit) const;
   /// The lowest limit that touches only outliers: at least three times the median, and no more than 2 % of
   /// the nodes or 1 % of the mass.
   double lowestLimit() const;

@@ -31,20 +31,25 @@ double tuned(const char* name, double usual) {
 }  // namespace
 
 StepPlan planSteps(int steps, int longSteps) {
-  const int count = (steps + longSteps - 1) / longSteps;
-  const bool hasSlow = longSteps > 1 && count > 1;
-  StepPlan plan{.endsInSecond = count % 2 == 1};
-  if (hasSlow) plan.passes.push_back({Pace::Slow, 0, steps / count, steps});
-  for (int i = 0; i < count; ++i) {
-    const int first = steps * i / count;
-    const int length = steps * (i + 1) / count - first;
-    const bool goesBack = i % 2 == 1;
-    plan.passes.push_back(
-        {longSteps > 1 ? Pace::Long : Pace::Short, first, length, length, goesBack, hasSlow});
-    // The nodes that are left are the same in both arrays. So the short steps can begin with whichever array
-    // lets them end where the long one did.
-    for (int step = 0; step < length && longSteps > 1; ++step)
-      plan.passes.push_back({Pace::Short, first + step, 1, 1, goesBack != ((length - step) % 2 == 0), true});
+  StepPlan plan(static_cast<std::size_t>(steps));
+  const auto add = [&](const StepPass& pass) { plan[static_cast<std::size_t>(pass.first)].push_back(pass); };
+  const int longest = longSteps - 1 + longSteps % 2;
+  if (longest < 3) {
+    for (int step = 0; step < steps; ++step) add({.first = step});
+    return plan;
+  }
+  // Odd lengths add up to an even number only if they are an even number themselves.
+  int count = (steps + longest - 1) / longest;
+  count += (steps - count) % 2;
+  const std::int64_t pairs = (steps - count) / 2;
+  const auto startOf = [&](int index) { return index + 2 * static_cast<int>(pairs * index / count); };
+  const bool hasSlow = count > 1;
+  if (hasSlow) add({.pace = Pace::Slow, .length = startOf(1), .cellLength = steps});
+  for (int index = 0; index < count; ++index) {
+    const int first = startOf(index);
+    const int length = startOf(index + 1) - first;
+    add({Pace::Long, first, length, length, first, hasSlow});
+    for (int step = first; step < first + length; ++step) add({Pace::Short, step, 1, 1, first, true});
   }
   return plan;
 }

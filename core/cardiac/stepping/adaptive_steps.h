@@ -18,27 +18,25 @@ namespace rotorlab {
 
 enum class Pace : std::uint8_t { Slow, Long, Short };
 
-/// One step of the nodes that suit its pace. It reads the potentials from one of two arrays and writes them
-/// to the other. A slow pass shares the first long step with the long pass that follows it.
+/// One step of those nodes of a region that suit its pace. The potentials are in two arrays. A pass that
+/// begins at an even short step reads the first and writes the second, and one that begins at an odd step
+/// goes back.
 ///
-/// A node that turns a long step down keeps its states and has its potential copied. The short steps go back
-/// and forth between the two arrays. So they see a neighbour that went ahead at the start and at the end of
-/// its step in turn, which on average is its middle.
+/// A long step is an odd number of short ones, so both ways end in the same array. The short steps see a
+/// neighbour that went ahead at the start and at the end of its step in turn, which on average is its middle.
 struct StepPass {
   Pace pace = Pace::Short;
-  int first = 0;  ///< These three are counted in short steps.
+  int first = 0;  ///< These four are counted in short steps.
   int length = 1;
-  int cellLength = 1;     ///< Of the cell's step, which is longer than the potential's in a slow pass.
-  bool goesBack = false;  ///< From the second array to the first.
-  bool follows = false;   ///< A pass of the next slower pace has come first, and has dealt with some nodes.
+  int cellLength = 1;    ///< A slow pass steps the cells further than the potential.
+  int firstOfLong = 0;   ///< Where the long step begins that it belongs to.
+  bool follows = false;  ///< A pass of the next slower pace has come first, and has dealt with some nodes.
 };
 
-struct StepPlan {
-  std::vector<StepPass> passes;
-  bool endsInSecond = false;
-};
+/// For each short step of TissueSolver::step(), the passes of one region that begin at it.
+using StepPlan = std::vector<std::vector<StepPass>>;
 
-/// For TissueSolver::step(). With a `longSteps` of 1, all passes are short and take all nodes.
+/// With a `longSteps` below 3, all passes are short and take all nodes.
 StepPlan planSteps(int steps, int longSteps);
 
 /// What a pass does to a node, and when the node turns it down. A change of the potential is in mV for the
@@ -53,12 +51,15 @@ struct PassRule {
   double mostShare = HUGE_VAL;  ///< By which a state other than a gate may change; see `negligibleChange`.
 
   static constexpr double negligibleChange = 1e-9;
+  /// Beside a neighbour with longer steps, a falling potential may rise a little. So a node counts as firing
+  /// only if its lagging potential is below the level too, or if it rises by more mV/ms than this.
+  static constexpr double clearRise = 10;
 };
 
 PassRule ruleOf(const StepPass& pass, const TissueSettings& settings);
 
 /// Finds the nodes that have to take short steps, whatever their state: those of a stimulus and their
-/// neighbours, and those between the shortest edges of a mesh.
+/// neighbours, and TissueSetup::fastNodes.
 class StirredNodes {
  public:
   explicit StirredNodes(std::shared_ptr<const TissueSetup> setup) : setup_(std::move(setup)) {}

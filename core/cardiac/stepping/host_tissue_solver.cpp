@@ -46,7 +46,9 @@ class HostTissueSolver final : public TissueSolver {
 
   void step(double time, int steps, std::span<const Injection> injections) override {
     const auto stirred = setup_->isAdaptive ? stirredNodes_.of(injections) : std::nullopt;
-    const StepPlan plan = planSteps(steps, stirred ? settings_.longSteps : 1);
+    std::map<Label, StepPlan> plans;
+    for (const auto& entry : nodesOf_)
+      plans[entry.first] = planSteps(steps, stirred ? settings_.longSteps.at(entry.first) : 1);
     isStirred_.assign(domain().nodeCount(), 0);
     outcomes_.resize(domain().nodeCount());
     slowRates_.assign(domain().nodeCount(), NAN);
@@ -55,26 +57,17 @@ class HostTissueSolver final : public TissueSolver {
     }
 #pragma omp parallel
     {
-      std::map<std::pair<Label, int>, Evaluator> cells;
-      for (const StepPass& pass : plan.passes) {
-        const PassRule rule = ruleOf(pass, settings_);
-        for (const auto& entry : takenBy(pass)) {
-          const CellProgram& program = setup_->regions.at(entry.first).program;
-          const auto [cell, isNew] =
-              cells.try_emplace({entry.first, pass.cellLength}, program.graph, program.next, batch);
-          if (isNew) cell->second.setUniforms(settings_.constants.at(entry.first), rule.cellStep);
-          const std::span<const std::size_t> nodes = entry.second;
-#pragma omp for schedule(static)
-          for (std::size_t first = 0; first < nodes.size(); first += batch)
-            stepBatch(cell->second, entry.first, nodes.subspan(first, std::min(batch, nodes.size() - first)),
-                      pass, rule);
+      Evaluators cells;
+      for (int step = 0; step < steps; ++step) {
+        for (const auto& entry : plans) {
+          for (const StepPass& pass : entry.second[static_cast<std::size_t>(step)])
+            takePass(cells, entry.first, pass, time + step * settings_.step);
         }
-#pragma omp barrier
 #pragma omp single
-        finishPass(pass, time + pass.first * settings_.step, injections);
+        stimulate(step, time + step * settings_.step, injections);
       }
     }
-    if (plan.endsInSecond) arrays_[tissue_array::potential].swap(next_);
+    if (steps % 2 == 1) arrays_[tissue_array::potential].swap(next_);
   }
 
   void observe() override {
@@ -122,16 +115,60 @@ class HostTissueSolver final : public TissueSolver {
 
  private:
   enum class Outcome : std::uint8_t { Stepped, Diffused, TurnedDown };
+  using Evaluators = std::map<std::pair<Label, int>, Evaluator>;  ///< By region and length of step.
   using NodesByRegion = std::map<Label, std::vector<std::size_t>>;
 
   static constexpr std::size_t batch = 32;
 
   const Domain& domain() const { return *setup_->domain; }
 
-  const NodesByRegion& takenBy(const StepPass& pass) const {
-    return pass.pace == Pace::Short && pass.follows ? left_ : nodesOf_;
+  /// Those that a step reads. It writes those that the next one reads.
+  std::vector<double>& potentialsAt(int step) {
+    return step % 2 == 1 ? next_ : arrays_[tissue_array::potential];
   }
-  std::vector<double>& potentials(bool second) { return second ? next_ : arrays_[tissue_array::potential]; }
+
+  /// All threads call it together.
+  void takePass(Evaluators& cells, Label region, const StepPass& pass, double start) {
+    const PassRule rule = ruleOf(pass, settings_);
+    const CellProgram& program = setup_->regions.at(region).program;
+    const auto [cell, isNew] =
+        cells.try_emplace({region, pass.cellLength}, program.graph, program.next, batch);
+    if (isNew) cell->second.setUniforms(settings_.constants.at(region), rule.cellStep);
+    const std::span<const std::size_t> nodes =
+        (pass.pace == Pace::Short && pass.follows ? left_ : nodesOf_).at(region);
+#pragma omp for schedule(static)
+    for (std::size_t first = 0; first < nodes.size(); first += batch)
+      stepBatch(cell->second, region, nodes.subspan(first, std::min(batch, nodes.size() - first)), pass,
+                rule);
+#pragma omp single
+    {
+      std::vector<std::size_t> left;
+      for (const std::size_t node : nodes) {
+        if (outcomes_[node] == Outcome::Stepped) ++updates_;
+        if (outcomes_[node] == Outcome::TurnedDown) {
+          left.push_back(node);
+        } else if (!setup_->isAdaptive || isRising(node, pass)) {
+          noteFiring(node, pass, start);
+        }
+      }
+      if (pass.pace == Pace::Long) left_[region] = std::move(left);
+    }
+  }
+
+  bool isRising(std::size_t node, const StepPass& pass) {
+    const double rise = potentialsAt(pass.first + 1)[node] - potentialsAt(pass.first)[node];
+    return arrays_[tissue_array::lag][node] < settings_.activationLevel ||
+           rise > PassRule::clearRise * pass.length * settings_.step;
+  }
+
+  void noteFiring(std::size_t node, const StepPass& pass, double start) {
+    const double before = potentialsAt(pass.first)[node];
+    const double after = potentialsAt(pass.first + 1)[node];
+    const double level = settings_.activationLevel;
+    if (settings_.needsActivations && before < level && after >= level)
+      arrays_[tissue_array::activation][node] =
+          start + pass.length * settings_.step * (level - before) / (after - before);
+  }
 
   /// Whether the states that take Euler's step change little enough.
   bool areSteady(Evaluator& cell, Label region, std::size_t lane, double mostShare) const {
@@ -149,7 +186,7 @@ class HostTissueSolver final : public TissueSolver {
   void stepBatch(Evaluator& cell, Label region, std::span<const std::size_t> nodes, const StepPass& pass,
                  const PassRule& rule) {
     const std::size_t states = setup_->regions.at(region).program.next.size();
-    const std::vector<double>& v = potentials(pass.goesBack);
+    const std::vector<double>& v = potentialsAt(pass.first);
     for (std::size_t state = 0; state < states; ++state) {
       const std::vector<double>& values = state == 0 ? v : arrays_[tissue_array::ofCellState(state)];
       std::ranges::transform(nodes, cell.input(Op::State, state).begin(),
@@ -171,8 +208,8 @@ class HostTissueSolver final : public TissueSolver {
 
   /// A `reaction` that is NaN turns the pass down.
   Outcome stepPotential(std::size_t node, double reaction, const StepPass& pass, const PassRule& rule) {
-    const std::vector<double>& v = potentials(pass.goesBack);
-    double& next = potentials(!pass.goesBack)[node];
+    const std::vector<double>& v = potentialsAt(pass.first);
+    double& next = potentialsAt(pass.first + 1)[node];
     double flux = 0;
     for (auto entry = static_cast<std::size_t>(matrix_.starts[node]);
          entry < static_cast<std::size_t>(matrix_.starts[node + 1]); ++entry)
@@ -189,31 +226,17 @@ class HostTissueSolver final : public TissueSolver {
       return pass.pace == Pace::Slow ? Outcome::Stepped : Outcome::Diffused;
     }
     rate = NAN;
-    if (!fits) next = v[node];
     return fits ? Outcome::Stepped : Outcome::TurnedDown;
   }
 
-  void finishPass(const StepPass& pass, double start, std::span<const Injection> injections) {
-    const std::vector<double>& v = potentials(pass.goesBack);
-    std::vector<double>& next = potentials(!pass.goesBack);
-    for (const Injection& injection : pass.pace == Pace::Short ? injections : injections.first(0)) {
+  void stimulate(int step, double start, std::span<const Injection> injections) {
+    for (const Injection& injection : injections) {
       for (const std::int32_t node : *injection.nodes) {
-        double& value = next[static_cast<std::size_t>(node)];
-        if (value < injection.ceiling) value = std::min(value + injection.amount, injection.ceiling);
+        double& v = potentialsAt(step + 1)[static_cast<std::size_t>(node)];
+        if (v < injection.ceiling) v = std::min(v + injection.amount, injection.ceiling);
+        noteFiring(static_cast<std::size_t>(node), {.first = step}, start);
       }
     }
-    const double level = settings_.activationLevel;
-    NodesByRegion left;
-    for (const auto& [region, nodes] : takenBy(pass)) {
-      for (const std::size_t node : nodes) {
-        if (outcomes_[node] == Outcome::TurnedDown) left[region].push_back(node);
-        if (outcomes_[node] == Outcome::Stepped) ++updates_;
-        if (settings_.needsActivations && v[node] < level && next[node] >= level)
-          arrays_[tissue_array::activation][node] =
-              start + pass.length * settings_.step * (level - v[node]) / (next[node] - v[node]);
-      }
-    }
-    if (pass.pace == Pace::Long) left_ = std::move(left);
   }
 
   std::vector<Tip> findTips() const {

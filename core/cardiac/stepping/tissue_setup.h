@@ -50,9 +50,13 @@ struct TissueSetup {
   double fastestRow = HUGE_VAL;  ///< See Coupling::Rules.
   double addedMass = 0;          ///< The share of the whole that this limit adds at the start.
 
-  /// On a mesh, long steps are stable for rows up to this rate. `fastNodes` have faster ones.
-  double usualRow = HUGE_VAL;
+  /// For adaptive steps: the nodes at which diffusion is too fast for the long step of their region.
   NodeList fastNodes;
+  /// On a mesh, the fastest rate of the other nodes in 1/mm², for a diffusion of 1 and the regions as they
+  /// start.
+  double usualRow = HUGE_VAL;
+  std::vector<double> usualConductivities;
+  std::map<Label, double> usualAnisotropies;
 
   bool isAdaptive = false;  ///< See adaptive_steps.h.
   bool doublePrecision = false;

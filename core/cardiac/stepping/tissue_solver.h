@@ -13,8 +13,8 @@ namespace rotorlab {
 struct TissueSettings {
   std::map<Label, std::vector<double>> constants;
   double step = 0;
-  int longSteps = 1;     ///< The most steps that an adaptive run may take as one.
-  double diffusion = 0;  ///< tissue.diffusion * step / dx^2
+  std::map<Label, int> longSteps;  ///< The most steps that each region may take as one.
+  double diffusion = 0;            ///< tissue.diffusion * step / dx^2
   double frontLevel = 0;
   double lagWeight = 0;  ///< How far the lagging potential moves towards the potential in a tick.
   double activationLevel = 0;

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "core/cardiac/anatomy/mesh_row.h"
-#include "core/cardiac/cell/cell_parameters.h"
+#include "core/cardiac/tissue/long_steps.h"
 #include "core/cardiac/tissue/regions.h"
 #include "core/simulation/solver_parameters.h"
 #include "core/support/text.h"
@@ -14,10 +14,6 @@
 namespace rotorlab {
 
 namespace {
-
-/// In ms. The compiler leaves only states to Euler's step for which the long one is stable.
-constexpr double usualShortStep = 0.02;
-constexpr double longestLongStep = 0.26;
 
 /// Constants that vary in space are tried at both ends of their ranges.
 double stiffnessOfRegion(const TissueRegion& region, const Parameters& parameters) {
@@ -31,27 +27,13 @@ double stiffnessOfRegion(const TissueRegion& region, const Parameters& parameter
 }
 
 /// The fastest rate, per ms, at which diffusion flattens any pattern.
-double fastestDiffusion(const TissueSetup& setup, const Parameters& parameters, double rowOfMesh) {
-  double along =
-      parameters.number("tissue.diffusion") * std::ranges::max(conductivitiesOf(setup, parameters));
-  for (const auto& factor : setup.factors) {
-    if (factor->key == "tissue.diffusion") along *= factor->highest;
-  }
-  if (setup.domain->mesh) return along * rowOfMesh;
+double fastestDiffusion(const TissueSetup& setup, const Parameters& parameters) {
+  const double along = fastestAlong(setup, parameters, std::ranges::max(conductivitiesOf(setup, parameters)));
+  if (setup.domain->mesh) return along * setup.fastestRow;
   double anisotropy = HUGE_VAL;
   for (const auto& entry : setup.regions)
     anisotropy = std::min(anisotropy, anisotropyOf(setup, entry.first, parameters));
-  const double across = along / anisotropy;
-  // No pattern on a single segment, square or voxel decays faster than this, whatever the fibre.
-  const std::array<double, 3> rates = {along, along + across, 3 * across + (along - across) * 4 / 3};
-  const double dx = setup.domain->grid.spacing;
-  return 4 * rates.at(setup.domain->dimensions() - 1) / (dx * dx);
-}
-
-double diffusionLoad(const TissueSetup& setup) {
-  double load = 1;
-  for (const auto& entry : setup.regions) load = std::max(load, entry.second.cells->diffusionLoad());
-  return load;
+  return fastestOnGrid(*setup.domain, along, anisotropy);
 }
 
 /// That of the tissue's cells, or a shorter one that a region's imported cells need.
@@ -62,33 +44,6 @@ double usualStep(const TissueSetup& setup) {
     if (!cells.model().decays.empty()) step = std::min(step, cells.suggested("sheet_dt", step));
   }
   return setup.isAdaptive ? std::min(step, usualShortStep) : step;
-}
-
-/// A run keeps fixed steps if they were asked for by their length, or if it was saved before there was a
-/// choice.
-bool declareAdaptive(ParameterReader& reader, const TissueSetup& setup, const Scenario& scenario) {
-  constexpr const char* key = "solver.steps";
-  const SavedParameters& saved = scenario.asSaved;
-  const bool isOlder = !saved.derived.empty() && !saved.derived.contains(key) && !saved.chosen.contains(key);
-  const bool hasExactGates = schemeOf(reader.declared()) == Scheme::RushLarsen;
-  const bool cellsSuit = std::ranges::all_of(setup.regions, [](const auto& entry) {
-    return entry.second.cells->model().annotations.text("steps") == "adaptive";
-  });
-  const bool isUsual = cellsSuit && hasExactGates && !isOlder && !reader.isGiven("solver.dt");
-  reader.beginGroup("Solver");
-  const bool isAdaptive =
-      reader.text({.key = key,
-                   .label = "Steps",
-                   .initial = isUsual ? "adaptive" : "fixed",
-                   .help = "Adaptive steps are as short as solver.dt only at the wave front, and longer "
-                           "elsewhere. They pay with detailed cells.",
-                   .choices = {"fixed", "adaptive"}}) == "adaptive";
-  if (isAdaptive && !hasExactGates) {
-    throw InputError(reader.originOf(key),
-                     "adaptive steps need solver.scheme = rush-larsen, since Euler's gates are unstable in a "
-                     "long step.");
-  }
-  return isAdaptive;
 }
 
 /// Lets the mesh's rows be as fast as the step allows, so that no more mass is added than is needed.
@@ -135,26 +90,35 @@ Clock declareStableStep(ParameterReader& reader, const TissueSetup& setup) {
 
 }  // namespace
 
+double fastestAlong(const TissueSetup& setup, const Parameters& parameters, double conductivity) {
+  double along = parameters.number("tissue.diffusion") * conductivity;
+  for (const auto& factor : setup.factors) {
+    if (factor->key == "tissue.diffusion") along *= factor->highest;
+  }
+  return along;
+}
+
+double fastestOnGrid(const Domain& domain, double along, double anisotropy) {
+  const double across = along / anisotropy;
+  // No pattern on a single segment, square or voxel decays faster than this, whatever the fibre.
+  const std::array<double, 3> rates = {along, along + across, 3 * across + (along - across) * 4 / 3};
+  return 4 * rates.at(domain.dimensions() - 1) / (domain.grid.spacing * domain.grid.spacing);
+}
+
 double stableStep(const TissueSetup& setup, const Parameters& parameters) {
   constexpr double margin = 0.95;
   double stiffness = 0;
-  for (const auto& entry : setup.regions)
+  double load = 1;
+  for (const auto& entry : setup.regions) {
     stiffness = std::max(stiffness, stiffnessOfRegion(entry.second, parameters));
-  const double diffusion = diffusionLoad(setup) * fastestDiffusion(setup, parameters, setup.fastestRow);
-  return truncateToDigits(std::min(1.0, margin * 2 / (diffusion + stiffness)), 2);
+    load = std::max(load, entry.second.cells->diffusionLoad());
+  }
+  return truncateToDigits(
+      std::min(1.0, margin * 2 / (load * fastestDiffusion(setup, parameters) + stiffness)), 2);
 }
 
-int stepsInALongOne(const TissueSetup& setup, const Parameters& parameters, double step) {
-  if (!setup.isAdaptive) return 1;
-  // Per ms. A node whose currents pull harder than this is near the front, and takes short steps.
-  constexpr double stiffness = 0.5;
-  const double diffusion = diffusionLoad(setup) * fastestDiffusion(setup, parameters, setup.usualRow);
-  return std::max(1, static_cast<int>(std::min(longestLongStep, 2 / (diffusion + stiffness)) / step + 1e-6));
-}
-
-Clock declareStep(ParameterReader& reader, Scenario& scenario, TissueSetup& setup, StatedConduction& stated) {
-  std::vector<std::string>& notices = scenario.notices;
-  setup.isAdaptive = declareAdaptive(reader, setup, scenario);
+Clock declareStep(ParameterReader& reader, TissueSetup& setup, StatedConduction& stated,
+                  std::vector<std::string>& notices) {
   std::optional<RowRates> rates;
   if (setup.domain->mesh) setup.fastestRow = rates.emplace(*setup.domain).lowestLimit();
   // The diffusion that gives a stated speed depends a little on the step, and the stable step on the
@@ -168,10 +132,6 @@ Clock declareStep(ParameterReader& reader, Scenario& scenario, TissueSetup& setu
   stated.meet(reader, stepInUse());
   std::ranges::copy(stated.notices(), std::back_inserter(notices));
   if (rates) relaxRowLimit(setup, *rates, reader.declared(), stepInUse(), notices);
-  if (rates && setup.isAdaptive) {
-    setup.usualRow = std::min(setup.fastestRow, rates->quantile(0.98));
-    setup.fastNodes = std::make_shared<std::vector<std::int32_t>>(rates->nodesFasterThan(setup.usualRow));
-  }
   return clock;
 }
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/cardiac/stepping/adaptive_steps.h"
+#include "core/cardiac/tissue/long_steps.h"
 #include "core/cardiac/tissue/time_step.h"
 #include "core/cardiac/tissue/tissue_start.h"
 #include "core/simulation/solver_parameters.h"
@@ -290,8 +292,11 @@ Statistics Tissue::statistics() const {
       {{"dt_ms", settings_.step}, {"speed_error_percent", std::round(10 * speedError_.worstPercent()) / 10}});
   if (setup().isAdaptive) {
     result.method += ", adaptive steps";
-    const int longStepsATick = (stepsPerTick_ - 1) / settings_.longSteps + 1;
-    result.results.emplace_back("long_dt_ms", clock().timeAt(1) / longStepsATick);
+    int longest = 1;
+    for (const std::vector<StepPass>& passes :
+         planSteps(stepsPerTick_, settings_.longSteps.at(label::tissue)))
+      longest = std::max(longest, std::ranges::max(passes, {}, &StepPass::length).length);
+    result.results.emplace_back("long_dt_ms", longest * settings_.step);
   }
   std::ranges::copy(domain().facts, std::back_inserter(result.results));
   if (domain().mesh) result.results.emplace_back("added_mass_percent", 100 * setup().addedMass);

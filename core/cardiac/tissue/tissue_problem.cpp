@@ -10,6 +10,7 @@
 #include "core/cardiac/tissue/anatomy_files.h"
 #include "core/cardiac/tissue/format_one.h"
 #include "core/cardiac/tissue/heart_setup.h"
+#include "core/cardiac/tissue/long_steps.h"
 #include "core/cardiac/tissue/regions.h"
 #include "core/cardiac/tissue/spatial.h"
 #include "core/cardiac/tissue/speed_error.h"
@@ -156,9 +157,13 @@ TissueProblem::TissueProblem(ParameterReader& reader, Scenario& scenario, bool p
   declareSpatialFactors(reader, scenario, *setup, readers, scenario.notices);
 
   Rotors::declare(reader);
-  StatedConduction stated(
-      *setup, [&] { return Coupling(regionsAtStart(reader.declared()), rulesOf(reader.declared())); });
-  const Clock clock = declareStep(reader, scenario, *setup, stated);
+  const auto couplingAtStart = [&] {
+    return Coupling(regionsAtStart(reader.declared()), rulesOf(reader.declared()));
+  };
+  StatedConduction stated(*setup, couplingAtStart);
+  setup->isAdaptive = declareAdaptiveSteps(reader, *setup, scenario);
+  const Clock clock = declareStep(reader, *setup, stated, scenario.notices);
+  if (setup->isAdaptive) findFastNodes(*setup, couplingAtStart(), reader.declared());
   SpeedError::declare(reader);
   declareSolverOptions(reader, *setup);
   checkHostMemory(reader, *setup);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 
 #include "core/cardiac/stepping/tissue_solver.h"
@@ -7,7 +8,8 @@
 
 namespace rotorlab {
 
-/// The nodes of stimuli on a device. Each list is sent once, and dropped when its stimulus has gone.
+/// The nodes of stimuli on a device. Each list is sent once, and gives up its buffer when its stimulus has
+/// gone.
 class NodeLists {
  public:
   struct OnDevice {
@@ -19,12 +21,19 @@ class NodeLists {
   template <typename OwnNumber>
   const OnDevice& of(const cl::CommandQueue& queue, const NodeList& nodes, OwnNumber ownNumber) {
     if (const auto kept = lists_.find(nodes); kept != lists_.end()) return kept->second;
-    std::erase_if(lists_, [](const auto& entry) { return entry.first.expired(); });
     std::vector<cl_int> own;
     for (const std::int32_t node : *nodes) {
       if (const cl_int number = ownNumber(node); number >= 0) own.push_back(number);
     }
-    return lists_[nodes] = {Buffer<cl_int>::of(queue, own), static_cast<int>(own.size())};
+    // A heart has new lists at every tick, and a graphics card is slow to allocate. So an old buffer serves
+    // again.
+    OnDevice list{.count = static_cast<int>(own.size())};
+    const auto old = std::ranges::find_if(lists_, [](const auto& entry) { return entry.first.expired(); });
+    if (old != lists_.end()) list.nodes = std::move(lists_.extract(old).mapped().nodes);
+    if (list.nodes.size() <= own.size())
+      list.nodes = Buffer<cl_int>::unfilled(queue, own.size() + own.size() / 4 + 1);
+    list.nodes.write(queue, own);
+    return lists_[nodes] = std::move(list);
   }
 
  private:

@@ -34,13 +34,13 @@ void Borders::addThoseOfTheTeam(TissuePart& part) {
   }
 }
 
-void Borders::exchange(const StepPass& pass) {
+void Borders::exchange(int step) {
   if (borders_.empty()) return;
   std::vector<Team::Parcel> leaving;
   std::vector<Team::Parcel> arriving;
   for (Border& border : borders_) {
     if (border.from != nullptr) {
-      border.from->readPotentials(pass, border.nodes, border.arriving);
+      border.from->readPotentials(step, border.nodes, border.arriving);
     } else {
       border.arriving.resize(border.nodes.size() * border.to->valueBytes());
       arriving.push_back({border.rank, border.arriving});
@@ -57,7 +57,7 @@ void Borders::exchange(const StepPass& pass) {
   for (Border& border : borders_) {
     if (border.to == nullptr) continue;
     border.leaving.swap(border.arriving);
-    border.to->writePotentials(pass, border.nodes, border.leaving);
+    border.to->writePotentials(step, border.nodes, border.leaving);
   }
 }
 

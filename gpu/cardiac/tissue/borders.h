@@ -14,8 +14,8 @@ class Borders {
   /// With a team, each rank has one part, and all ranks must make their Borders together.
   Borders(std::deque<TissuePart>& parts, Team* team);
 
-  /// Follows a pass of all the parts.
-  void exchange(const StepPass& pass);
+  /// Follows a step of all the parts.
+  void exchange(int step);
 
   /// What this rank sends in one exchange.
   std::size_t bytesSent() const;

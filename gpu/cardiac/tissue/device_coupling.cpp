@@ -47,7 +47,6 @@ int DeviceCoupling::load(const Coupling& coupling, const std::optional<StencilTa
   for (const NodeIndex step : coupling.neighbours())
     offsets.push_back((step.z * grid.ny + step.y) * grid.nx + step.x);
   width_ = static_cast<int>(offsets.size());
-  offsets_ = Buffer<cl_int>::of(queue_, offsets);
   isSparse_ = !stencil;
   hasWindows_ = isSparse_ && shape_ != KernelShape::Gpu && !coupling.domain().mesh && !doublePrecision_;
   // A box keeps room for the widest stencil and a window, so that neither a slider nor paint moves the
@@ -57,6 +56,7 @@ int DeviceCoupling::load(const Coupling& coupling, const std::optional<StencilTa
   if (coupling.domain().isBox())
     reach = static_cast<int>(grid.nodeAt(1, grid.isCable() ? 0 : 1, grid.isSolid() ? 1 : 0));
   if (stencil) {
+    offsets_ = Buffer<cl_int>::of(queue_, offsets);
     const auto rows = std::span(stencil->rowOfNode).subspan(first);
     stencilRows_ = Buffer<cl_ushort>(queue_, count);
     stencilRows_.write(queue_, rows.first(std::min(count, rows.size())));
@@ -74,7 +74,7 @@ int DeviceCoupling::load(const Coupling& coupling, const std::optional<StencilTa
     }
     writeRows(matrix, 0);
   }
-  starts_ = Buffer<cl_int>::of(queue_, blockStarts_);
+  if (coupling.domain().mesh) starts_ = Buffer<cl_int>::of(queue_, blockStarts_);
   return reach + window;
 }
 

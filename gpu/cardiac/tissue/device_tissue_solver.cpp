@@ -160,19 +160,14 @@ class GeneralTissueSolver final : public TissueSolver {
     const int paired = isWhole() && parts_[0].canPairSteps() && injections.empty() ? steps / 2 * 2 : 0;
     for (int step = 0; step < paired; step += 2) parts_[0].stepTwice(timeAt(step), timeAt(step + 1));
 
-    const auto stirred = setup_->isAdaptive ? stirredNodes_.of(injections) : std::nullopt;
-    const StepPlan plan = planSteps(steps - paired, stirred ? settings_.longSteps : 1);
-    for (TissuePart& part : parts_) {
-      if (stirred) part.stir(*stirred, true);
+    const TissuePart::Stretch stretch{timeAt(paired), steps - paired, injections,
+                                      setup_->isAdaptive ? stirredNodes_.of(injections) : std::nullopt};
+    for (TissuePart& part : parts_) part.beginSteps(stretch);
+    for (int step = 0; step < stretch.steps; ++step) {
+      for (TissuePart& part : parts_) part.takeStep(step);
+      borders_.exchange(step);
     }
-    for (const StepPass& pass : plan.passes) {
-      for (TissuePart& part : parts_) part.takePass(pass, timeAt(paired + pass.first), injections);
-      if (pass.pace != Pace::Slow) borders_.exchange(pass);
-    }
-    for (TissuePart& part : parts_) {
-      if (stirred) part.stir(*stirred, false);
-      if (plan.endsInSecond) part.swapPotentials();
-    }
+    for (TissuePart& part : parts_) part.endSteps();
   }
 
   void observe() override {

@@ -3,20 +3,21 @@
 namespace rotorlab {
 
 void TeamMessage::putSettings(const TissueSettings& settings) {
-  put(settings.step, settings.longSteps, settings.diffusion, settings.frontLevel, settings.lagWeight,
-      settings.activationLevel, settings.needsActivations, settings.constants.size());
+  put(settings.step, settings.diffusion, settings.frontLevel, settings.lagWeight, settings.activationLevel,
+      settings.needsActivations, settings.constants.size());
   for (const auto& [region, constants] : settings.constants) {
-    put(region);
+    put(region, settings.longSteps.at(region));
     putList(constants);
   }
 }
 
 TissueSettings TeamMessage::takeSettings() {
   TissueSettings settings;
-  take(settings.step, settings.longSteps, settings.diffusion, settings.frontLevel, settings.lagWeight,
-       settings.activationLevel, settings.needsActivations);
+  take(settings.step, settings.diffusion, settings.frontLevel, settings.lagWeight, settings.activationLevel,
+       settings.needsActivations);
   for (auto regions = take<std::size_t>(); regions > 0; --regions) {
     const auto region = take<Label>();
+    take(settings.longSteps[region]);
     settings.constants[region] = takeList<double>();
   }
   return settings;

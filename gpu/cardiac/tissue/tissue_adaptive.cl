@@ -1,16 +1,20 @@
 // The passes of adaptive steps over the cells of one region; see core/cardiac/stepping/adaptive_steps.h.
 //
 // A GPU lists the cells that turn a long step down, in whatever order they come. A CPU marks them, since its
-// vectors hold neighbours. Their number is in one of two `leftCounts`, which long passes use in turn, so the
-// host never waits for it.
+// vectors hold neighbours. Their number goes to a slot of `counters`, so the host never waits for it.
+//
+// Where there was no front in the tick before, the host leaves the short passes out. If a long pass then does
+// turn a cell down, it sets a mark among the counters that stalls the passes of later steps, and the host
+// takes them again from there. Each step at which that could happen has a new mark, to which the one before
+// it is passed on.
 
 typedef struct {
   scalar step, cellStep, diffusion, mostByCurrents, mostByDiffusion, wakesFrom, mostShare, negligibleChange,
-      activationLevel;
+      activationLevel, clearRise;
 } Rule;
 
 typedef struct {
-  int pace, follows, isFirst, countInUse, region, halo, cellCount;
+  int pace, follows, isFirst, slot, stalls, mark, nextMark, region, halo, cellCount;
 } Pass;
 
 #define SLOW 0
@@ -37,21 +41,32 @@ INLINE void storeWhere(real truth, real value, __global scalar* place) {
 #endif
 }
 
-// `slowRates` has NaN for a cell that is not slow. Work-groups share out the counters of `updates`.
+INLINE void noteRise(__global float* activation, scalar lag, scalar before, scalar after, float time,
+                     Rule rule) {
+  if (lag < rule.activationLevel || after - before > rule.clearRise)
+    noteFiring(activation, before, after, time, rule.step, rule.activationLevel);
+}
+
+// `slowRates` has NaN for a cell that is not slow. Work-groups share out the first UPDATE_COUNTERS counters.
 __kernel void stepPass(__global const scalar* restrict v, __global scalar* restrict nextV,
                        __global scalar* restrict others, __global float* restrict activation,
-                       __global const ushort* restrict codes, __global const int* restrict blocks,
-                       COUPLING_ARGUMENTS(restrict), __global const scalar4* restrict table,
-                       UniformArgument uniform, __global const uchar* restrict stirred,
-                       __global scalar* restrict slowRates, __global Left* restrict left,
-                       __global int* leftCounts, __global int* updates, Rule rule, Pass pass, float time) {
+                       __global const scalar* restrict lag, __global const ushort* restrict codes,
+                       __global const int* restrict blocks, COUPLING_ARGUMENTS(restrict),
+                       __global const scalar4* restrict table, UniformArgument uniform,
+                       __global const uchar* restrict stirred, __global scalar* restrict slowRates,
+                       __global Left* restrict left, __global int* counters, Rule rule, Pass pass,
+                       float time) {
   v += pass.halo;
   nextV += pass.halo;
+  lag += pass.halo;
   codes += pass.halo;
-  updates += get_group_id(0) * 8 % UPDATE_COUNTERS;
+  __global int* updates = counters + get_group_id(0) * 8 % UPDATE_COUNTERS;
   const bool takesLeft = pass.pace == SHORT && pass.follows;
-  const int leftCount = takesLeft ? leftCounts[pass.countInUse] : 0;
-  if (get_global_id(0) == 0 && pass.pace == LONG) leftCounts[1 - pass.countInUse] = 0;
+  const int leftCount = takesLeft ? counters[pass.slot] : 0;
+  if (counters[pass.mark] != 0) {
+    if (get_global_id(0) == 0 && pass.stalls) counters[pass.nextMark] = 1;
+    return;
+  }
   if (get_global_id(0) == 0 && takesLeft) atomic_add(updates, leftCount);
 
 #if LANES == 1
@@ -119,24 +134,24 @@ __kernel void stepPass(__global const scalar* restrict v, __global scalar* restr
     if (pass.pace == SLOW) {
       ALIGNED(slowRates + cell) = CHOOSE(steps, reaction / rule.cellStep, (real)(NAN));
       reaction = reaction / rule.cellStep * rule.step;
-      isTaken = steps;
     }
 
     const real next = CHOOSE(steps + drifts, stepped(here, reaction, flux, rule.diffusion), here);
-    const real isLeft = isTaken - steps - drifts;
-    storeWhere(isTaken, next, nextV + node);
+    const real isLeft = pass.pace == LONG ? isTaken - steps - drifts : NUMBER(0.0);
+    storeWhere(steps + drifts, next, nextV + node);
+    if (pass.stalls && ANY(IS(isLeft))) atomic_or(counters + pass.nextMark, 1);
+    const bool crosses = ANY(here < rule.activationLevel && next >= rule.activationLevel);
 #if LANES == 1
-    if (IS(isLeft)) left[atomic_inc(leftCounts + pass.countInUse)] = cell;
-    noteFiring(activation + node, here, next, time, rule.step, rule.activationLevel);
+    if (IS(isLeft)) left[atomic_inc(counters + pass.slot)] = cell;
+    if (crosses) noteRise(activation + node, lag[node], here, next, time, rule);
   }
 #else
     if (pass.pace == LONG) MARKS(left + cell) = PASTE(convert_uchar, LANES)(TO_WHOLE(isLeft));
     leftHere += isLeft;
-    if (!ANY(here < rule.activationLevel && next >= rule.activationLevel)) continue;
-    for (int lane = 0; lane < LANES; ++lane)
-      noteFiring(activation + node + lane, here[lane], next[lane], time, rule.step, rule.activationLevel);
+    for (int lane = 0; crosses && lane < LANES; ++lane)
+      noteRise(activation + node + lane, lag[node + lane], here[lane], next[lane], time, rule);
   }
   if (!takesLeft) atomic_add(updates, SUM_OF_LANES(TO_WHOLE(steppedHere)));
-  if (pass.pace == LONG) atomic_add(leftCounts + pass.countInUse, SUM_OF_LANES(TO_WHOLE(leftHere)));
+  if (pass.pace == LONG) atomic_add(counters + pass.slot, SUM_OF_LANES(TO_WHOLE(leftHere)));
 #endif
 }

@@ -5,7 +5,7 @@
 #define COUPLING_ARGUMENTS(UNALIASED)                                              \
   __global const Link *UNALIASED links, __global const scalar *UNALIASED weights,  \
       __global const int *UNALIASED starts, __global const int *UNALIASED windows, \
-      __global const uchar *UNALIASED placesInWindows, __constant int *offsets, int width
+      __global const uchar *UNALIASED placesInWindows, __global const int *UNALIASED offsets, int width
 #define COUPLING links, weights, starts, windows, placesInWindows, offsets, width
 
 // GATHER reads values[indices[lane] * stride] for each lane.

@@ -18,8 +18,6 @@ namespace {
 /// With fewer, reading the states is too small a part of a step for a second kernel to pay.
 constexpr std::size_t fewestStatesToPair = 8;
 
-constexpr std::size_t updateCounters = 1024;
-
 std::size_t paddedToAlignment(std::size_t count) {
   constexpr auto multiple = static_cast<std::size_t>(NodeRange::alignment);
   return (count + multiple - 1) / multiple * multiple;
@@ -67,10 +65,7 @@ TissuePart::TissuePart(std::shared_ptr<const TissueSetup> setup, std::shared_ptr
       hostTallies_(Tallies::count),
       tips_(queue_, static_cast<std::size_t>(Tallies::tipRoomFor(setup_->domain->grid))) {
   loadTipSquares();
-  if (!setup_->isAdaptive) return;
-  stirred_ = Buffer<cl_uchar>(queue_, padded_);
-  updates_ = Buffer<cl_int>(queue_, updateCounters);
-  hostUpdates_.resize(updateCounters);
+  if (setup_->isAdaptive) stirred_ = Buffer<cl_uchar>(queue_, padded_);
 }
 
 TissuePart::~TissuePart() {
@@ -158,7 +153,8 @@ TissuePart::CellKernels TissuePart::kernelsOf(const CellSource& source) const {
           source.options(), nodesAWorkItem(), Tallies::count, updateCounters, coupling_.isSparse(),
           setup_->domain->mesh != nullptr, setup_->domain->dimensions(),
           registerLimit(*setup_, device_->info(), shape_)));
-  return {.step = {program, setup_->isAdaptive ? "stepPass" : "stepCells"},
+  const char* step = setup_->isAdaptive ? "stepPass" : "stepCells";
+  return {.step = {program, step},
           .finish = pairsSteps_ ? std::optional<Kernel>({program, "finishStep"}) : std::nullopt,
           .show = {program, "showState"},
           .exchange = {program, "exchangeState"}};
@@ -305,12 +301,10 @@ void TissuePart::observe(Observation& seen) {
          sampledNodes_.memory(), halo_, static_cast<int>(sampleSlots_.size()));
 
   tallies_.readLater(queue_, hostTallies_);
-  updates_.readLater(queue_, hostUpdates_);
   const std::vector<double> samples = samples_.read(queue_, 2 * sampleSlots_.size());
   finish();
   const Tallies tallies{hostTallies_};
-  seen.updates += std::reduce(hostUpdates_.begin(), hostUpdates_.end(), 0.0);
-  if (setup_->isAdaptive) updates_.clear(queue_);
+  seen.updates += std::exchange(updates_, 0);
   if (const std::optional<int> node = tallies.blownUp(); node && !seen.blownUp)
     seen.blownUp = own_.begin + *node;
   seen.excitedNodes += tallies.excitedNodes();

@@ -14,6 +14,14 @@ namespace rotorlab {
 /// tissue. Its buffers are described in the .cl files beside it.
 class TissuePart {
  public:
+  /// Some steps within a tick.
+  struct Stretch {
+    double time = 0;
+    int steps = 0;
+    std::span<const Injection> injections;
+    std::optional<std::vector<NodeList>> stirred;  ///< From StirredNodes, if steps are adaptive.
+  };
+
   TissuePart(std::shared_ptr<const TissueSetup> setup, std::shared_ptr<Device> device, KernelShape shape,
              NodeRange own);
   TissuePart(const TissuePart&) = delete;
@@ -46,14 +54,14 @@ class TissuePart {
   bool canPairSteps() const { return pairsSteps_; }
   /// Two steps that read the states once. It needs canPairSteps(), and no other part beside it.
   void stepTwice(double time, double nextTime);
-  /// Makes adaptive passes turn these nodes down, or lifts that.
-  void stir(std::span<const NodeList> lists, bool stirs);
-  /// These only queue their work. `bytes` must stay until finish().
-  void takePass(const StepPass& pass, double time, std::span<const Injection> injections);
-  void swapPotentials() { std::swap(v_, nextV_); }
-  /// Of the array that the pass wrote.
-  void readPotentials(const StepPass& pass, NodeRange range, std::vector<std::byte>& bytes);
-  void writePotentials(const StepPass& pass, NodeRange range, const std::vector<std::byte>& bytes);
+  /// A call of TissueSolver::step() is these three, with the second once for each step. Only the last call
+  /// may wait.
+  void beginSteps(const Stretch& stretch);
+  void takeStep(int step);
+  void endSteps();
+  /// Of the array that a step wrote. `bytes` must stay until finish().
+  void readPotentials(int step, NodeRange range, std::vector<std::byte>& bytes);
+  void writePotentials(int step, NodeRange range, const std::vector<std::byte>& bytes);
   void flush() { check(queue_.flush(), "Stepping"); }
   void finish() { check(queue_.finish(), "Stepping"); }
 
@@ -68,6 +76,8 @@ class TissuePart {
   void addTo(Statistics& statistics) const;
 
  private:
+  static constexpr int updateCounters = 1024;
+
   struct CellKernels {
     Kernel step;
     std::optional<Kernel> finish;
@@ -83,9 +93,11 @@ class TissuePart {
     std::vector<cl_int> blockNumbers;        ///< The host's copy of `blocks`.
     RealBuffer others;                       ///< The states other than the potential.
     std::map<int, CellConstants> constants;  ///< By the length of a pass.
-    RealBuffer slowRates;                    ///< These three are those of tissue_adaptive.cl.
+    RealBuffer slowRates;                    ///< These two are those of tissue_adaptive.cl.
     Buffer<cl_uchar> left;
-    Buffer<cl_int> leftCounts;
+    StepPlan plan;
+    int firstSlot = 0;     ///< In counters_, where it has one for each step.
+    bool isQuiet = false;  ///< It is not expected to need short passes.
     std::size_t stateCount = 0;
     int cellCount = 0;  ///< With the other nodes of its blocks.
     std::size_t ownCells = 0;
@@ -106,12 +118,19 @@ class TissuePart {
   void copyPotentials(const RealBuffer& plain, const cl::Buffer& held, bool inwards);
 
   // These are in tissue_part_steps.cpp, as the public ways of stepping are.
-  const RealBuffer& readBy(const StepPass& pass) const { return pass.goesBack ? nextV_ : v_; }
-  const RealBuffer& writtenBy(const StepPass& pass) const { return pass.goesBack ? v_ : nextV_; }
+  const RealBuffer& potentialsAt(int step) const { return step % 2 == 1 ? nextV_ : v_; }
+  float timeAt(int step) const { return static_cast<float>(stretch_.time + step * settings_.step); }
   const CellConstants& constantsFor(Label region, Population& cells, int length);
-  void stepFixed(const StepPass& pass, double time, bool looksAhead);
-  void stepAdaptive(const StepPass& pass, double time);
+  void stepFixed(int step, float time, bool looksAhead);
+
+  // These are in tissue_part_adaptive.cpp.
   void makeRoomForPaces(Population& population);
+  void beginAdaptive();
+  void stepAdaptive(int step);
+  void takePass(Label region, Population& cells, const StepPass& pass);
+  void endAdaptive();
+  void stir(bool stirs);
+  static int markOf(int step);
 
   RealBuffer reals(std::span<const double> values) const {
     return RealBuffer::of(queue_, setup_->doublePrecision, values);
@@ -150,9 +169,10 @@ class TissuePart {
   Buffer<float> activation_;
   Buffer<cl_ushort> codes_;
   Buffer<cl_uchar> stirred_;
-  Buffer<cl_int> updates_;
-  std::vector<cl_int> hostUpdates_;
-  int countInUse_ = 0;
+  Buffer<cl_int> counters_;  ///< Those of tissue_adaptive.cl.
+  int lastMark_ = 0;
+  double updates_ = 0;
+  Stretch stretch_;
   std::map<Label, Population> populations_;
   NodeLists stimulusNodes_;
   std::vector<std::size_t> sampleSlots_;
