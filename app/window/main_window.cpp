@@ -171,7 +171,7 @@ void MainWindow::connectScenes() {
     banner_->hide();
     // Drawing in software takes its time from the solver.
     if (drawsInSoftware_)
-      controller_.setFrameInterval(showsSolid(setup.experiment.description()) ? 1.0 / 17 : 1.0 / 25);
+      controller_.setFrameInterval(showsSolid(setup.experiment.description()) ? 1.0 / 21 : 1.0 / 31);
     setWindowTitle(qt(setup.base.title.empty() ? setup.base.name : setup.base.title) + " – Rotorlab");
   });
   connect(&controller_, &RunController::noticed, banner_, &Banner::announce);

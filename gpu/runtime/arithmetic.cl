@@ -36,7 +36,12 @@ typedef PASTE(int, LANES) whole;
 #define TO_WHOLE PASTE(convert_int, LANES)
 #define LOAD_LINKS(pointer) TO_WHOLE(*(__global const PASTE(uchar, LANES)*)(pointer))
 #define TO_FLOATS PASTE(convert_float, LANES)
+#if defined(__x86_64__) && __clang_major__ >= 14
+// PoCL's own any() branches on lane after lane.
+#define ANY(condition) (__builtin_reduce_or(condition) < 0)
+#else
 #define ANY any
+#endif
 
 INLINE int sumOfEight(int8 x) {
   const int4 four = x.lo + x.hi;

@@ -1,6 +1,10 @@
 // Kernels that reach into the sheet between steps. Each work-item takes the nodes of its row that
 // lie a whole launch's width apart: one on a GPU, and all of them on a CPU.
+#if LANES == 1
 #define FOR_EACH_COLUMN(x, count) for (int x = get_global_id(0); x < (count); x += get_global_size(0))
+#else
+#define FOR_EACH_COLUMN(x, count) for (int x = 0; x < (count); ++x)
+#endif
 
 // The list of nodes is launched as if it were rows of the sheet.
 __kernel void stimulate(__global scalar* v, __global const int* nodes, int pitch, int count, scalar amount,
@@ -63,12 +67,18 @@ __kernel void writeField(__global float* field, __global const scalar* plain, __
                          int ny, int state) {
   const int y = get_global_id(1);
   if (y >= ny) return;
-  FOR_EACH_COLUMN(x, nx) {
+  for (int x = get_global_id(0) * LANES; x < nx; x += get_global_size(0) * LANES) {
     const int node = y * pitch + x;
-    float value = NAN;
-    if (state < 0) value = activation[y * nx + x];
-    if (state == 0) value = plain[marginOf(pitch) + node];
-    if (state > 0) value = others[placeOf(node, state)];
-    field[y * nx + x] = (links[node] & SQUARES) != 0 ? value : NAN;
+    const real value =
+        state > 0 ? ALIGNED(others + placeOf(node, state)) : ALIGNED(plain + marginOf(pitch) + node);
+    const real shown = TO_REAL(LOAD_LINKS(links + node) & SQUARES) > 0 ? value : (real)(NAN);
+    if (state >= 0 && x + LANES <= nx) {
+      STORE(TO_FLOATS(shown), field + y * nx + x);
+      continue;
+    }
+    for (int i = 0; i < LANES && x + i < nx; ++i) {
+      const float one = state < 0 ? activation[y * nx + x + i] : ((const scalar*)&value)[i];
+      field[y * nx + x + i] = (links[node + i] & SQUARES) != 0 ? one : NAN;
+    }
   }
 }

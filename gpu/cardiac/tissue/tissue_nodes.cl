@@ -20,13 +20,18 @@ __kernel void findTips(__global const scalar* v, __global const scalar* lag, __g
                        __global const int4* squares, __global const short2* places, __global int* tallies,
                        __global float4* tips, __constant Settings* settings, int halo, int count,
                        int tipRoom) {
+  const scalar level = settings->frontLevel;
   FOR_EACH_ITEM(i, count, 1) {
+    // Few squares get past this, and on a CPU it is quickest one number at a time.
+    __global const int* corners = (__global const int*)(squares + i);
+    int above = 0;
+#pragma unroll
+    for (int k = 0; k < 4; ++k) above += ((volatile __global const scalar*)v)[halo + corners[k]] >= level;
+    if (above % 4 == 0) continue;
     const int4 at = halo + squares[i];
-    const scalar4 now = (scalar4)(v[at.x], v[at.y], v[at.z], v[at.w]) - settings->frontLevel;
-    const int above = (now.x >= 0) + (now.y >= 0) + (now.z >= 0) + (now.w >= 0);
-    if (above % 4 == 0 || (codes[at.x] & codes[at.y] & codes[at.z] & codes[at.w] & CONDUCTS) == 0) continue;
-    const float4 tip =
-        tipInSquare(now, (scalar4)(lag[at.x], lag[at.y], lag[at.z], lag[at.w]) - settings->frontLevel);
+    if ((codes[at.x] & codes[at.y] & codes[at.z] & codes[at.w] & CONDUCTS) == 0) continue;
+    const scalar4 now = (scalar4)(v[at.x], v[at.y], v[at.z], v[at.w]) - level;
+    const float4 tip = tipInSquare(now, (scalar4)(lag[at.x], lag[at.y], lag[at.z], lag[at.w]) - level);
     if (tip.z == 0) continue;
     const int rank = atomic_inc(tallies);
     if (rank < tipRoom) tips[rank] = tip + (float4)(places[i].x, places[i].y, 0, 0);

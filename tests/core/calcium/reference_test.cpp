@@ -66,6 +66,8 @@ INSTANTIATE_TEST_SUITE_P(
                     Case{"Channels", "t-tubule-channels", "grid.h=0.2", "fluo100_lcc6_h0.2"},
                     Case{"Single", "t-tubule", "", "fluo100_h0.1"},
                     Case{"Cycles", "t-tubule", "solver.scheme=chebyshev", "fluo100_h0.1"},
+                    Case{"LongCycles", "t-tubule", "grid.h=0.05 solver.scheme=chebyshev solver.cycle=12",
+                         "fluo100_h0.05"},
                     Case{"Double", "t-tubule", "solver.precision=double", "fluo100_h0.1"},
                     Case{"Meshless", "t-tubule", "solver.method=meshless", "fluo100_h0.05", {1, 2, 5}},
                     Case{"MeshlessDouble",

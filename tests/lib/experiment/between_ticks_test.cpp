@@ -11,7 +11,7 @@ float stampAt(Run& run, std::size_t node) {
 }
 
 TEST(BetweenTicks, AnEventIsAppliedAtTheTickThatContainsItAlsoAfterRewindingUndoingAndSaving) {
-  for (const std::size_t budget : {std::size_t{0}, Session::usualBudget()}) {
+  for (const std::size_t budget : {std::size_t{0}, History::usualBudget()}) {
     Session session(toyExperiment(), nullptr, budget);
     const auto stampAfterSeeking = [&](Tick tick) {
       session.seek(tick);

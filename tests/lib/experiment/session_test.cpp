@@ -44,7 +44,7 @@ class GoingBack : public testing::TestWithParam<Journey> {};
 
 TEST_P(GoingBack, GivesExactlyWhatWasThereWithOrWithoutSnapshots) {
   const Journey& given = GetParam();
-  for (const std::size_t budget : {std::size_t{0}, Session::usualBudget()}) {
+  for (const std::size_t budget : {std::size_t{0}, History::usualBudget()}) {
     Session session(experimentOf(given.scenario, given.changes), testDevice(), budget);
     std::map<Tick, std::string> seen;
     for (Tick stop = 1; stop <= 4; ++stop) {
