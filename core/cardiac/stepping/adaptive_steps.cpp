@@ -61,9 +61,11 @@ PassRule ruleOf(const StepPass& pass, const TissueSettings& settings) {
   PassRule rule{step, settings.step * pass.cellLength, settings.diffusion * pass.length};
   if (pass.pace == Pace::Short) return rule;
   const bool isSlow = pass.pace == Pace::Slow;
-  rule.mostByCurrents = (isSlow ? tuned("RC", 0.5) : tuned("LC", 2)) * rule.cellStep;
-  rule.mostByDiffusion = (isSlow ? tuned("RP", 0.1) : tuned("LD", 0.7)) * step;
-  rule.wakesFrom = tuned("RD", 0.5) * step;
+  rule.mostByCurrents = (isSlow ? tuned("RC", 0.5) : tuned("LC", 3)) * rule.cellStep;
+  rule.mostByDiffusion = (isSlow ? tuned("RP", 0.1) : tuned("LD", 1.2)) * step;
+  rule.mostAtFoot = std::min(rule.mostByDiffusion, tuned("LF", 0.25) * step);
+  rule.mostInSpike = std::min(rule.mostByCurrents, tuned("LS", 0.8) * rule.cellStep);
+  rule.wakesFrom = tuned("RD", 0.25) * step;
   rule.mostShare = tuned("RS", 0.02);
   return rule;
 }

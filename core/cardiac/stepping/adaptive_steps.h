@@ -47,9 +47,16 @@ struct PassRule {
   double diffusion = 0;  ///< As TissueSettings::diffusion.
   double mostByCurrents = HUGE_VAL;
   double mostByDiffusion = HUGE_VAL;
+  /// Errors count most where a front begins to charge a node, and in the spike and the notch of its action
+  /// potential. So the limit on a rise by diffusion is tighter below `footLevel`, and that on the currents
+  /// above `spikeLevel`.
+  double mostAtFoot = HUGE_VAL;
+  double mostInSpike = HUGE_VAL;
   double wakesFrom = HUGE_VAL;  ///< The change by diffusion at which a slow node joins the others.
   double mostShare = HUGE_VAL;  ///< By which a state other than a gate may change; see `negligibleChange`.
 
+  static constexpr double footLevel = -60;
+  static constexpr double spikeLevel = -20;
   static constexpr double negligibleChange = 1e-9;
   /// Beside a neighbour with longer steps, a falling potential may rise a little. So a node counts as firing
   /// only if its lagging potential is below the level too, or if it rises by more mV/ms than this.

@@ -217,8 +217,10 @@ class HostTissueSolver final : public TissueSolver {
     const double diffused = rule.diffusion * flux;
     next = v[node] + reaction + diffused;
     if (pass.pace == Pace::Short) return Outcome::Stepped;
-    const bool fits = isStirred_[node] == 0 && std::abs(diffused) < rule.mostByDiffusion &&
-                      std::abs(reaction) < rule.mostByCurrents;
+    const bool fits =
+        isStirred_[node] == 0 && std::abs(diffused) < rule.mostByDiffusion &&
+        (v[node] > PassRule::footLevel || diffused < rule.mostAtFoot) &&
+        std::abs(reaction) < (v[node] > PassRule::spikeLevel ? rule.mostInSpike : rule.mostByCurrents);
     double& rate = slowRates_[node];
     if (pass.pace == Pace::Slow && fits) rate = reaction / rule.cellStep;
     if (!std::isnan(rate) && std::abs(diffused) < rule.wakesFrom) {

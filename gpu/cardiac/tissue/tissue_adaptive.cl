@@ -9,8 +9,8 @@
 // it is passed on.
 
 typedef struct {
-  scalar step, cellStep, diffusion, mostByCurrents, mostByDiffusion, wakesFrom, mostShare, negligibleChange,
-      activationLevel, clearRise;
+  scalar step, cellStep, diffusion, mostByCurrents, mostByDiffusion, mostAtFoot, mostInSpike, footLevel,
+      spikeLevel, wakesFrom, mostShare, negligibleChange, activationLevel, clearRise;
 } Rule;
 
 typedef struct {
@@ -105,7 +105,7 @@ __kernel void stepPass(__global const scalar* restrict v, __global scalar* restr
     if (ANY(rate == rate && IS(isTaken - drifts)))
       ALIGNED(slowRates + cell) = CHOOSE(isTaken - drifts, (real)(NAN), rate);
     if (pass.pace != SHORT) {
-      steps = (isTaken - drifts) *
+      steps = (isTaken - drifts) * TRUTH(here > rule.footLevel || rule.diffusion * flux < rule.mostAtFoot) *
               TRUTH(diffused < rule.mostByDiffusion && TO_REAL(LOAD_LINKS(stirred + node)) == NUMBER(0.0));
     }
 
@@ -121,7 +121,8 @@ __kernel void stepPass(__global const scalar* restrict v, __global scalar* restr
 #endif
       react(y, column, UNIFORMS_OF(uniform), TRUTH(TO_REAL(code & BLOCKED) == NUMBER(0.0)));
       reaction = CHOOSE(drifts, reaction, y[0] - here);
-      if (pass.pace != SHORT) steps *= TRUTH(fabs(reaction) < rule.mostByCurrents);
+      const real most = here > rule.spikeLevel ? (real)(rule.mostInSpike) : (real)(rule.mostByCurrents);
+      if (pass.pace != SHORT) steps *= TRUTH(fabs(reaction) < most);
       if (pass.pace == SLOW) steps = steps EACH_EULER_STATE(IS_STEADY);
 #pragma unroll
       for (int i = 1; i < STATE_COUNT; ++i) storeWhere(steps, y[i], own + (i - 1) * BLOCK);

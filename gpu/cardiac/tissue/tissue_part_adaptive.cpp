@@ -54,10 +54,11 @@ void TissuePart::stepAdaptive(int step) {
 
 void TissuePart::takePass(Label region, Population& cells, const StepPass& pass) {
   const PassRule rule = ruleOf(pass, settings_);
-  const Reals ruleArgument(setup_->doublePrecision,
-                           {rule.step, rule.cellStep, rule.diffusion, rule.mostByCurrents,
-                            rule.mostByDiffusion, rule.wakesFrom, rule.mostShare, PassRule::negligibleChange,
-                            settings_.activationLevel, PassRule::clearRise * rule.step});
+  const Reals ruleArgument(
+      setup_->doublePrecision,
+      {rule.step, rule.cellStep, rule.diffusion, rule.mostByCurrents, rule.mostByDiffusion, rule.mostAtFoot,
+       rule.mostInSpike, PassRule::footLevel, PassRule::spikeLevel, rule.wakesFrom, rule.mostShare,
+       PassRule::negligibleChange, settings_.activationLevel, PassRule::clearRise * rule.step});
   const std::array passArgument{static_cast<int>(pass.pace),
                                 pass.follows ? 1 : 0,
                                 pass.first == 0 ? 1 : 0,
