@@ -14,6 +14,9 @@ class Pacer {
   Tick ticksDue(double now, double ticksPerSecond, double frameInterval);
   void noteWork(Tick ticks, double seconds, double frameInterval);
 
+  /// Whether the solver cannot keep the pace.
+  bool isBehind() const { return owed_ >= 1; }
+
  private:
   double lastAsked_ = 0;
   double owed_ = 0;

@@ -309,14 +309,18 @@ void Player::finishSeek() {
 
 void Player::playOneFrame() {
   const double start = wallClock_.seconds();
-  nextFrame_ = std::max(nextFrame_ + frameInterval_, start);
+  // Each frame takes time from the solver, so one that cannot keep the pace makes fewer, and never waits for
+  // one.
+  constexpr double longestInterval = 1.0 / 33;
+  const double interval = pacer_.isBehind() ? std::max(frameInterval_, longestInterval) : frameInterval_;
   const Clock& clock = session_->clock();
   const Tick now = session_->tick();
   const Tick ticks =
-      pacer_.ticksDue(start, view_.speed * clock.unitsPerSecond * clock.ticksPerUnit, frameInterval_);
+      pacer_.ticksDue(start, view_.speed * clock.unitsPerSecond * clock.ticksPerUnit, interval);
+  nextFrame_ = pacer_.isBehind() ? start : std::max(nextFrame_ + frameInterval_, start);
   const bool reachesEnd = pauseAt_ >= now && pauseAt_ <= now + ticks;
   if (ticks > 0) compute([&] { session_->advanceTo(reachesEnd ? pauseAt_ : now + ticks); });
-  pacer_.noteWork(ticks, wallClock_.seconds() - start, frameInterval_);
+  pacer_.noteWork(ticks, wallClock_.seconds() - start, interval);
   if (sinceMeasured_.seconds() > 1) measure();
   if (reachesEnd && !isInStep_ && !session_->isOver()) {
     pauseAt_ = -1;

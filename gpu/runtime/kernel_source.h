@@ -16,9 +16,8 @@ inline KernelShape shapeFor(const DeviceInfo& device) {
 
 /// The same, but wide if sixteen numbers fit into one of the processor's vectors.
 inline KernelShape widestShapeFor(const DeviceInfo& device, bool doublePrecision) {
-  return !device.isGpu && !doublePrecision && device.floatLanes >= 16 && !std::getenv("NARROW")
-             ? KernelShape::WideCpu
-             : shapeFor(device);
+  return !device.isGpu && !doublePrecision && device.floatLanes >= 16 ? KernelShape::WideCpu
+                                                                      : shapeFor(device);
 }
 
 /// The number of nodes that a work-item computes at once.

@@ -110,13 +110,6 @@ class Buffer {
     return values;
   }
 
-  /// Only queues the reading, so that several can share one wait.
-  void readLater(const cl::CommandQueue& queue, std::span<T> values) const {
-    if (values.empty()) return;
-    check(queue.enqueueReadBuffer(memory_, CL_FALSE, 0, values.size_bytes(), values.data()),
-          "Reading from the device");
-  }
-
  private:
   std::size_t count_ = 0;
   cl::Buffer memory_;

@@ -12,7 +12,7 @@ struct Measured {
   std::vector<float> duration;
   std::vector<float> cycle;
   std::vector<double> ecg;
-  bool hasTips = false;
+  Tick ticksWithTips = 0;
 };
 
 Measured measuredIn(const Experiment& experiment, const std::shared_ptr<Device>& device) {
@@ -31,7 +31,8 @@ Measured measuredIn(const Experiment& experiment, const std::shared_ptr<Device>&
   const Series samples = run->takeSamples();
   for (std::size_t column = 0; column < description.columns.size(); ++column) {
     const ColumnInfo& info = description.columns[column];
-    if (info.key == "tips") measured.hasTips = samples.last(column) > 0;
+    for (std::size_t row = 0; info.key == "tips" && row < samples.rowCount(); ++row)
+      measured.ticksWithTips += samples.at(row, column) > 0 ? 1 : 0;
     if (info.table != "ecg" && !info.key.starts_with("ecg")) continue;
     for (std::size_t row = 0; row < samples.rowCount(); ++row) {
       if (!std::isnan(samples.at(row, column))) measured.ecg.push_back(samples.at(row, column));
@@ -96,8 +97,10 @@ StepError stepErrorOf(const Experiment& adaptive, const Experiment& fixed,
                       const std::shared_ptr<Device>& device) {
   const Measured run = measuredIn(adaptive, device);
   const Measured reference = measuredIn(fixed, device);
+  // A beat that passes an obstacle has tips for a moment too.
+  const bool hasRotor = adaptive.description().clock.timeAt(reference.ticksWithTips) > 50;
   const bool reenters =
-      reference.hasTips || 2 * numbersIn(reference.cycle).size() > numbersIn(reference.activation).size();
+      hasRotor || 2 * numbersIn(reference.cycle).size() > numbersIn(reference.activation).size();
   if (!reenters) return errorOfBeat(run, reference, adaptive.scenario.until);
   return {.durationPercent = percentBetweenMedians(run.duration, reference.duration),
           .periodPercent = percentBetweenMedians(run.cycle, reference.cycle)};

@@ -53,8 +53,10 @@ class WaveFinder {
     return found;
   }
 
-  /// Whether the leads have not come to rest since a time.
-  bool isRestlessSince(Millisecond time) const { return usualSpeedIn(time, count_) > 0.006; }
+  /// Whether the leads did not come to rest in so many ms before a time.
+  bool isRestlessBefore(Millisecond time, Millisecond span) const {
+    return usualSpeedIn(time - span, time) > 0.006;
+  }
 
   /// The shortest cycle after which the last two seconds repeat, or NaN.
   double lastPeriod() const {
@@ -187,7 +189,11 @@ EcgReading readEcg(std::span<const EightLeads> samples) {
   const std::vector<EcgReading::Beat>& beats = reading.beats;
   const auto now = static_cast<double>(samples.size());
   const double pause = beats.empty() ? HUGE_VAL : now - beats.back().onset;
-  if (pause > lately && finder.isRestlessSince(std::ssize(samples) - lately)) {
+  // One steep swing of a coarse fibrillation may look like a complex, but the line is not level before it.
+  const bool isLoneSwing = pause <= lately && beats.back().onset > lately &&
+                           finder.isRestlessBefore(static_cast<Millisecond>(beats.back().onset), lately) &&
+                           (beats.size() == 1 || beats.back().onset - beats[beats.size() - 2].onset > lately);
+  if (isLoneSwing || (pause > lately && finder.isRestlessBefore(std::ssize(samples), lately))) {
     reading.rate = std::round(60'000 / finder.lastPeriod());
     return reading;
   }

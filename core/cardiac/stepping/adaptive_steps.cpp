@@ -1,7 +1,6 @@
 #include "core/cardiac/stepping/adaptive_steps.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace rotorlab {
 namespace {
@@ -21,11 +20,6 @@ NodeList nodesAndNeighbours(const std::vector<std::int32_t>& nodes, const Domain
   std::ranges::sort(all);
   all.erase(std::ranges::unique(all).begin(), all.end());
   return std::make_shared<std::vector<std::int32_t>>(std::move(all));
-}
-
-double tuned(const char* name, double usual) {
-  const char* text = std::getenv(name);
-  return text ? std::atof(text) : usual;
 }
 
 }  // namespace
@@ -56,17 +50,18 @@ StepPlan planSteps(int steps, int longSteps) {
 
 // The limits are in mV/ms. They were chosen by trial, to keep well within the errors that docs/adaptive.md
 // promises. Diffusion has the tighter ones, because it is how a node learns that a front is coming.
-PassRule ruleOf(const StepPass& pass, const TissueSettings& settings) {
+PassRule ruleOf(const StepPass& pass, const TissueSettings& settings, const TissueRegion& region) {
   const double step = settings.step * pass.length;
   PassRule rule{step, settings.step * pass.cellLength, settings.diffusion * pass.length};
   if (pass.pace == Pace::Short) return rule;
   const bool isSlow = pass.pace == Pace::Slow;
-  rule.mostByCurrents = (isSlow ? tuned("RC", 0.5) : tuned("LC", 3)) * rule.cellStep;
-  rule.mostByDiffusion = (isSlow ? tuned("RP", 0.1) : tuned("LD", 1.2)) * step;
-  rule.mostAtFoot = std::min(rule.mostByDiffusion, tuned("LF", 0.25) * step);
-  rule.mostInSpike = std::min(rule.mostByCurrents, tuned("LS", 0.8) * rule.cellStep);
-  rule.wakesFrom = tuned("RD", 0.25) * step;
-  rule.mostShare = tuned("RS", 0.02);
+  rule.mostByCurrents = (isSlow ? 0.5 : 3) * rule.cellStep;
+  rule.mostByDiffusion = (isSlow ? 0.1 : 1.2) * step;
+  rule.mostAtFoot = std::min(rule.mostByDiffusion, 0.25 * step);
+  rule.mostInSpike =
+      std::min(rule.mostByCurrents, region.cells->suggested("spike_limit", 0.8) * rule.cellStep);
+  rule.wakesFrom = 0.25 * step;
+  rule.mostShare = 0.02;
   return rule;
 }
 

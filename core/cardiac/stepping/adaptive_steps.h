@@ -63,7 +63,7 @@ struct PassRule {
   static constexpr double clearRise = 10;
 };
 
-PassRule ruleOf(const StepPass& pass, const TissueSettings& settings);
+PassRule ruleOf(const StepPass& pass, const TissueSettings& settings, const TissueRegion& region);
 
 /// Finds the nodes that have to take short steps, whatever their state: those of a stimulus and their
 /// neighbours, and TissueSetup::fastNodes.

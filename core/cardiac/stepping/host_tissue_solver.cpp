@@ -129,7 +129,7 @@ class HostTissueSolver final : public TissueSolver {
 
   /// All threads call it together.
   void takePass(Evaluators& cells, Label region, const StepPass& pass, double start) {
-    const PassRule rule = ruleOf(pass, settings_);
+    const PassRule rule = ruleOf(pass, settings_, setup_->regions.at(region));
     const CellProgram& program = setup_->regions.at(region).program;
     const auto [cell, isNew] =
         cells.try_emplace({region, pass.cellLength}, program.graph, program.next, batch);

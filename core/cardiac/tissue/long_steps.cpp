@@ -119,7 +119,7 @@ void findFastNodes(TissueSetup& setup, const Coupling& coupling, const Parameter
 
 std::map<Label, int> stepsInALongOne(const TissueSetup& setup, const Parameters& parameters, double step) {
   // In ms. The compiler leaves to Euler's step only the states for which this is stable.
-  const double longest = std::getenv("HL") ? std::atof(std::getenv("HL")) : 0.26;
+  constexpr double longest = 0.26;
   // Per ms. A node whose currents pull harder than this is near the front, and takes short steps.
   constexpr double stiffness = 0.5;
   std::map<Label, int> steps;

@@ -11,7 +11,7 @@ namespace {
 /// A GPU's single-precision exponential is quicker than rows scattered over a table. A CPU's is quicker only
 /// if few are needed.
 bool wantsTables(const CellProgram& program, bool doublePrecision, KernelShape shape) {
-  const std::size_t fewCalls = std::getenv("FEW") ? std::atoi(std::getenv("FEW")) : 4;
+  constexpr std::size_t fewCalls = 4;
   return doublePrecision || (shape != KernelShape::Gpu && CellKernel::tabulatedCalls(program) > fewCalls);
 }
 

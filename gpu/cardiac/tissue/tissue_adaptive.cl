@@ -14,7 +14,7 @@ typedef struct {
 } Rule;
 
 typedef struct {
-  int pace, follows, isFirst, slot, stalls, mark, nextMark, region, halo, cellCount;
+  int pace, follows, slot, stalls, mark, nextMark, region, halo, cellCount;
 } Pass;
 
 #define SLOW 0
@@ -23,8 +23,10 @@ typedef struct {
 
 #if LANES == 1
 typedef int Left;
+#define LANE(x, lane) (x)
 #else
 typedef uchar Left;
+#define LANE(x, lane) (x)[lane]
 #define MARKS(pointer) (*(__global PASTE(uchar, LANES)*)(pointer))
 #endif
 
@@ -41,13 +43,40 @@ INLINE void storeWhere(real truth, real value, __global scalar* place) {
 #endif
 }
 
-INLINE void noteRise(__global float* activation, scalar lag, scalar before, scalar after, float time,
-                     Rule rule) {
-  if (lag < rule.activationLevel || after - before > rule.clearRise)
-    noteFiring(activation, before, after, time, rule.step, rule.activationLevel);
+INLINE void noteRises(__global float* activation, __global const scalar* lag, real before, real after,
+                      float time, Rule rule) {
+  if (!ANY(before < rule.activationLevel && after >= rule.activationLevel)) return;
+  for (int lane = 0; lane < LANES; ++lane) {
+    if (lag[lane] < rule.activationLevel || LANE(after, lane) - LANE(before, lane) > rule.clearRise)
+      noteFiring(activation + lane, LANE(before, lane), LANE(after, lane), time, rule.step,
+                 rule.activationLevel);
+  }
 }
 
-// `slowRates` has NaN for a cell that is not slow. Work-groups share out the first UPDATE_COUNTERS counters.
+// Comes before each long pass but the first. It gives the slow cells their diffusion, or wakes them. With no
+// cell model in it, it needs few registers, and a GPU can have many more reads under way. `slowRates` has NaN
+// for a cell that is not slow.
+__kernel void diffuseSlow(__global const scalar* restrict v, __global scalar* restrict nextV,
+                          __global float* restrict activation, __global const scalar* restrict lag,
+                          __global const int* restrict blocks, COUPLING_ARGUMENTS(restrict),
+                          __global scalar* restrict slowRates, __global const int* restrict counters,
+                          Rule rule, Pass pass, float time) {
+  if (counters[pass.mark] != 0) return;
+  FOR_EACH_ITEM(cell, pass.cellCount, LANES) {
+    const real rate = ALIGNED(slowRates + cell);
+    const int node = nodeOf(cell, blocks);
+    if (!ANY(rate == rate)) continue;
+    const real here = ALIGNED(v + pass.halo + node);
+    const real flux = diffusion(v + pass.halo, node, here, COUPLING);
+    const real stays = TRUTH(rate == rate && fabs(rule.diffusion * flux) < rule.wakesFrom);
+    if (ANY(rate == rate && !IS(stays))) ALIGNED(slowRates + cell) = CHOOSE(stays, rate, (real)(NAN));
+    const real next = CHOOSE(stays, stepped(here, rate * rule.step, flux, rule.diffusion), here);
+    storeWhere(stays, next, nextV + pass.halo + node);
+    noteRises(activation + node, lag + pass.halo + node, here, next, time, rule);
+  }
+}
+
+// Work-groups share out the first UPDATE_COUNTERS counters.
 __kernel void stepPass(__global const scalar* restrict v, __global scalar* restrict nextV,
                        __global scalar* restrict others, __global float* restrict activation,
                        __global const scalar* restrict lag, __global const ushort* restrict codes,
@@ -69,13 +98,16 @@ __kernel void stepPass(__global const scalar* restrict v, __global scalar* restr
   }
   if (get_global_id(0) == 0 && takesLeft) atomic_add(updates, leftCount);
 
+  const bool leavesSlow = pass.pace == LONG && pass.follows;
+
 #if LANES == 1
   for (int item = get_global_id(0); item < (takesLeft ? leftCount : pass.cellCount);
        item += get_global_size(0)) {
     const int cell = takesLeft ? left[item] : item;
+    if (leavesSlow && !isnan(slowRates[cell])) continue;
     const int node = nodeOf(cell, blocks);
     const whole code = codes[node];
-    real isTaken = TRUTH(takesLeft || (code & REGION) == pass.region);
+    const real isTaken = TRUTH(takesLeft || (code & REGION) == pass.region);
 #else
   if (takesLeft && leftCount == 0) return;
   real steppedHere = 0;
@@ -87,28 +119,21 @@ __kernel void stepPass(__global const scalar* restrict v, __global scalar* restr
     const whole code = LOAD_WHOLE(codes + node);
     real isTaken =
         takesLeft ? TO_REAL(MARKS(left + cell)) : TRUTH(TO_REAL(code & REGION) == (real)(pass.region));
-#endif
-    const real rate = pass.pace == LONG && pass.follows ? ALIGNED(slowRates + cell) : (real)(NAN);
-    if (pass.isFirst) isTaken *= TRUTH(rate != rate);
-#if LANES > 1
+    if (leavesSlow) isTaken *= TRUTH(ALIGNED(slowRates + cell) != ALIGNED(slowRates + cell));
     if (pass.pace == LONG) MARKS(left + cell) = 0;
-#endif
     if (!ANY(IS(isTaken))) continue;
+#endif
     const real here = ALIGNED(v + node);
     const real flux = diffusion(v, node, here, COUPLING);
-    const real diffused = fabs(rule.diffusion * flux);
-
-    // These two are 1 for the nodes whose cell steps, and for those that only diffuse.
+    const real diffused = rule.diffusion * flux;
     real steps = isTaken;
-    const real drifts = isTaken * TRUTH(rate == rate && diffused < rule.wakesFrom);
-    real reaction = rate * rule.step;
-    if (ANY(rate == rate && IS(isTaken - drifts)))
-      ALIGNED(slowRates + cell) = CHOOSE(isTaken - drifts, (real)(NAN), rate);
     if (pass.pace != SHORT) {
-      steps = (isTaken - drifts) * TRUTH(here > rule.footLevel || rule.diffusion * flux < rule.mostAtFoot) *
-              TRUTH(diffused < rule.mostByDiffusion && TO_REAL(LOAD_LINKS(stirred + node)) == NUMBER(0.0));
+      steps *=
+          TRUTH(here > rule.footLevel || diffused < rule.mostAtFoot) *
+          TRUTH(fabs(diffused) < rule.mostByDiffusion && TO_REAL(LOAD_LINKS(stirred + node)) == NUMBER(0.0));
     }
 
+    real reaction = 0;
     if (ANY(IS(steps))) {
       __global scalar* own = others + placeOf(cell, 1);
       real y[STATE_COUNT];
@@ -120,7 +145,7 @@ __kernel void stepPass(__global const scalar* restrict v, __global scalar* restr
       lookUp(column, table, here);
 #endif
       react(y, column, UNIFORMS_OF(uniform), TRUTH(TO_REAL(code & BLOCKED) == NUMBER(0.0)));
-      reaction = CHOOSE(drifts, reaction, y[0] - here);
+      reaction = y[0] - here;
       const real most = here > rule.spikeLevel ? (real)(rule.mostInSpike) : (real)(rule.mostByCurrents);
       if (pass.pace != SHORT) steps *= TRUTH(fabs(reaction) < most);
       if (pass.pace == SLOW) steps = steps EACH_EULER_STATE(IS_STEADY);
@@ -137,20 +162,17 @@ __kernel void stepPass(__global const scalar* restrict v, __global scalar* restr
       reaction = reaction / rule.cellStep * rule.step;
     }
 
-    const real next = CHOOSE(steps + drifts, stepped(here, reaction, flux, rule.diffusion), here);
-    const real isLeft = pass.pace == LONG ? isTaken - steps - drifts : NUMBER(0.0);
-    storeWhere(steps + drifts, next, nextV + node);
+    const real next = CHOOSE(steps, stepped(here, reaction, flux, rule.diffusion), here);
+    const real isLeft = pass.pace == LONG ? isTaken - steps : NUMBER(0.0);
+    storeWhere(steps, next, nextV + node);
     if (pass.stalls && ANY(IS(isLeft))) atomic_or(counters + pass.nextMark, 1);
-    const bool crosses = ANY(here < rule.activationLevel && next >= rule.activationLevel);
+    noteRises(activation + node, lag + node, here, next, time, rule);
 #if LANES == 1
     if (IS(isLeft)) left[atomic_inc(counters + pass.slot)] = cell;
-    if (crosses) noteRise(activation + node, lag[node], here, next, time, rule);
   }
 #else
     if (pass.pace == LONG) MARKS(left + cell) = PASTE(convert_uchar, LANES)(TO_WHOLE(isLeft));
     leftHere += isLeft;
-    for (int lane = 0; crosses && lane < LANES; ++lane)
-      noteRise(activation + node + lane, lag[node + lane], here[lane], next[lane], time, rule);
   }
   if (!takesLeft) atomic_add(updates, SUM_OF_LANES(TO_WHOLE(steppedHere)));
   if (pass.pace == LONG) atomic_add(counters + pass.slot, SUM_OF_LANES(TO_WHOLE(leftHere)));

@@ -74,6 +74,18 @@ INLINE real diffusion(__global const scalar* v, int node, real here, COUPLING_AR
   return sum;
 #else
   const size_t first = (size_t)(node / BLOCK) * width * BLOCK + node % BLOCK;
+#if LANES == 1 && DIMENSIONS == 3
+  // With its length known, all the reads of the usual row are under way at once.
+  if (width == 18) {
+    real sum = ELL_TERM(0) + ELL_TERM(1);
+    sum += ELL_TERM(2) + ELL_TERM(3);
+    sum += ELL_TERM(4) + ELL_TERM(5);
+#pragma unroll
+    for (int k = 6; k < 18; k += 4)
+      sum += (ELL_TERM(k) + ELL_TERM(k + 1)) + (ELL_TERM(k + 2) + ELL_TERM(k + 3));
+    return sum;
+  }
+#endif
   SUM_OVER_NEIGHBOURS(ELL_TERM);
 #endif
 }

@@ -62,7 +62,6 @@ TissuePart::TissuePart(std::shared_ptr<const TissueSetup> setup, std::shared_ptr
           fmt::format("{} -DRUN={} -DTALLY_COUNT={}", arithmeticOptions(setup_->doublePrecision, shape),
                       nodesAWorkItem(), Tallies::count))),
       tallies_(queue_, Tallies::count),
-      hostTallies_(Tallies::count),
       tips_(queue_, static_cast<std::size_t>(Tallies::tipRoomFor(setup_->domain->grid))) {
   loadTipSquares();
   if (setup_->isAdaptive) stirred_ = Buffer<cl_uchar>(queue_, padded_);
@@ -156,6 +155,7 @@ TissuePart::CellKernels TissuePart::kernelsOf(const CellSource& source) const {
   const char* step = setup_->isAdaptive ? "stepPass" : "stepCells";
   return {.step = {program, step},
           .finish = pairsSteps_ ? std::optional<Kernel>({program, "finishStep"}) : std::nullopt,
+          .diffuseSlow = setup_->isAdaptive ? std::optional<Kernel>({program, "diffuseSlow"}) : std::nullopt,
           .show = {program, "showState"},
           .exchange = {program, "exchangeState"}};
 }
@@ -300,10 +300,9 @@ void TissuePart::observe(Observation& seen) {
   launch(sample_, sampleSlots_.size(), samples_.memory(), v_.memory(), activation_.memory(),
          sampledNodes_.memory(), halo_, static_cast<int>(sampleSlots_.size()));
 
-  tallies_.readLater(queue_, hostTallies_);
+  const std::vector<cl_int> counters = tallies_.read(queue_, Tallies::count);
   const std::vector<double> samples = samples_.read(queue_, 2 * sampleSlots_.size());
-  finish();
-  const Tallies tallies{hostTallies_};
+  const Tallies tallies{counters};
   seen.updates += std::exchange(updates_, 0);
   if (const std::optional<int> node = tallies.blownUp(); node && !seen.blownUp)
     seen.blownUp = own_.begin + *node;

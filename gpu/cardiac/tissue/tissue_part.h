@@ -81,6 +81,7 @@ class TissuePart {
   struct CellKernels {
     Kernel step;
     std::optional<Kernel> finish;
+    std::optional<Kernel> diffuseSlow;
     Kernel show;
     Kernel exchange;
   };
@@ -179,7 +180,6 @@ class TissuePart {
   Buffer<cl_int> sampledNodes_;
   RealBuffer samples_;
   Buffer<cl_int> tallies_;
-  std::vector<cl_int> hostTallies_;
   Buffer<cl_float4> tips_;
   Buffer<cl_int4> tipSquares_;   ///< The nodes of each square or triangle in which tips are sought.
   Buffer<cl_short2> tipPlaces_;  ///< Where each square is.

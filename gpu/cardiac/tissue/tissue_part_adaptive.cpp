@@ -27,8 +27,8 @@ void TissuePart::stir(bool stirs) {
 
 void TissuePart::beginAdaptive() {
   // Steps can be taken again only if no other part and no stimulus has gone on from them.
-  const bool mayGuess = own_.size() == setup_->domain->nodeCount() && stretch_.stirred &&
-                        stretch_.injections.empty() && !std::getenv("NOGUESS");
+  const bool mayGuess =
+      own_.size() == setup_->domain->nodeCount() && stretch_.stirred && stretch_.injections.empty();
   int counters = markOf(stretch_.steps);
   for (auto& [region, cells] : populations_) {
     cells.plan = planSteps(stretch_.steps, stretch_.stirred ? settings_.longSteps.at(region) : 1);
@@ -53,7 +53,7 @@ void TissuePart::stepAdaptive(int step) {
 }
 
 void TissuePart::takePass(Label region, Population& cells, const StepPass& pass) {
-  const PassRule rule = ruleOf(pass, settings_);
+  const PassRule rule = ruleOf(pass, settings_, setup_->regions.at(region));
   const Reals ruleArgument(
       setup_->doublePrecision,
       {rule.step, rule.cellStep, rule.diffusion, rule.mostByCurrents, rule.mostByDiffusion, rule.mostAtFoot,
@@ -61,7 +61,6 @@ void TissuePart::takePass(Label region, Population& cells, const StepPass& pass)
        PassRule::negligibleChange, settings_.activationLevel, PassRule::clearRise * rule.step});
   const std::array passArgument{static_cast<int>(pass.pace),
                                 pass.follows ? 1 : 0,
-                                pass.first == 0 ? 1 : 0,
                                 cells.firstSlot + pass.firstOfLong,
                                 cells.isQuiet && pass.pace == Pace::Long ? 1 : 0,
                                 lastMark_,
@@ -71,7 +70,7 @@ void TissuePart::takePass(Label region, Population& cells, const StepPass& pass)
                                 cells.cellCount};
   const bool isShort = pass.pace == Pace::Short;
   // The length of a GPU's list is not known here, so enough work-items to fill the device share it out.
-  const std::size_t itemsAUnit = std::getenv("SI") ? std::atoi(std::getenv("SI")) : 1024;
+  constexpr std::size_t itemsAUnit = 1024;
   auto items = static_cast<std::size_t>(cells.cellCount);
   if (shape_ == KernelShape::Gpu && isShort && pass.follows)
     items = std::min(items, device_->info().multiprocessors() * itemsAUnit);
@@ -79,6 +78,12 @@ void TissuePart::takePass(Label region, Population& cells, const StepPass& pass)
   // Each buffer adds to the cost of a launch, and short passes are the most.
   const cl::Buffer none;
   coupling_.passTo([&](const auto&... coupling) {
+    if (pass.pace == Pace::Long && pass.follows && pass.first > 0 && cells.kernels.diffuseSlow) {
+      launch(*cells.kernels.diffuseSlow, items, potentialsAt(pass.first).memory(),
+             potentialsAt(pass.first + 1).memory(), activation_.memory(), lag_.memory(),
+             cells.blocks.memory(), coupling..., cells.slowRates.memory(), counters_.memory(), ruleArgument,
+             passArgument, timeAt(pass.first));
+    }
     launch(cells.kernels.step, items, potentialsAt(pass.first).memory(),
            potentialsAt(pass.first + 1).memory(), cells.others.memory(), activation_.memory(), lag_.memory(),
            codes_.memory(), cells.blocks.memory(), coupling..., constants.table(), constants.uniforms(),

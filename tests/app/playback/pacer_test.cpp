@@ -23,7 +23,9 @@ TEST(Pacer, KeepsThePaceAndDoesNotRaceAfterASlowStretch) {
   double now = 0;
   EXPECT_NEAR(static_cast<double>(play(pacer, now, 201, 1e-4)), 1000, 1);
   EXPECT_LT(play(pacer, now, 100, 0.05), 110) << "A slow solver gets a tick a frame.";
+  EXPECT_TRUE(pacer.isBehind());
   EXPECT_LT(play(pacer, now, 100, 1e-4), 525);
+  EXPECT_FALSE(pacer.isBehind());
 }
 
 }  // namespace

@@ -31,9 +31,10 @@ TEST(Velocity, AWideStimulusLeavesThatOfTheWaveAlsoAfterRestoring) {
 }
 
 TEST(Duration, FollowsALiveChangeOfTheRestingPotential) {
-  const auto live = finishedRun("potassium-live");
+  const auto live = finishedRun("potassium-live", "solver.steps=fixed");
   EXPECT_NEAR(medianOf(*live, "apd_ms"), 272.6, 0.5);
-  EXPECT_EQ(medianOf(*live, "apd_ms"), medianOf(*finishedRun("potassium", "cell.ions.Ko=10"), "apd_ms"));
+  EXPECT_EQ(medianOf(*live, "apd_ms"),
+            medianOf(*finishedRun("potassium", "cell.ions.Ko=10 solver.steps=fixed"), "apd_ms"));
   EXPECT_THAT(noticesOf(*live), testing::Not(HasSubstr("measure.repolarised")));
 }
 
@@ -118,11 +119,16 @@ TEST(Phase, OfARotorIsSpreadRoundTheCircle) {
     return std::reduce(path.at(axis).end() - turn, path.at(axis).end()) / static_cast<double>(turn);
   };
   const Point core{coreAlong("x_mm"), coreAlong("y_mm")};
+  // The tip meanders, and rounding decides where it is at any one moment. So three moments of a turn are
+  // pooled.
   std::vector<float> phases;
-  const std::vector<float> map = fieldNamed(*run, "phase");
-  for (std::size_t node = 0; node < map.size(); ++node) {
-    const Point place = problemOf(run->experiment()).domain().positionOf(node);
-    if (std::hypot(place.x - core.x, place.y - core.y) < 22) phases.push_back(map[node]);
+  for (const Tick moment : {500, 545, 590}) {
+    run->advanceTo(moment);
+    const std::vector<float> map = fieldNamed(*run, "phase");
+    for (std::size_t node = 0; node < map.size(); ++node) {
+      const Point place = problemOf(run->experiment()).domain().positionOf(node);
+      if (std::hypot(place.x - core.x, place.y - core.y) < 22) phases.push_back(map[node]);
+    }
   }
   std::array<double, 12> shares{};
   for (const float phase : phases) {
