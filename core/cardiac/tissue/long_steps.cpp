@@ -79,7 +79,9 @@ bool declareAdaptiveSteps(ParameterReader& reader, const TissueSetup& setup, con
   const bool cellsSuit = std::ranges::all_of(setup.regions, [](const auto& entry) {
     return entry.second.cells->model().annotations.text("steps") == "adaptive";
   });
-  const bool isUsual = cellsSuit && hasExactGates && !isOlder && !reader.isGiven("solver.dt");
+  // With fewer nodes, a graphics card spends longer on the launches of adaptive steps than they save.
+  const bool isLarge = setup.domain->nodeCount() >= 1'000'000;
+  const bool isUsual = isLarge && cellsSuit && hasExactGates && !isOlder && !reader.isGiven("solver.dt");
   reader.beginGroup("Solver");
   const bool isAdaptive =
       reader.text({.key = key,

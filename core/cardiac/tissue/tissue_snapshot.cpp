@@ -38,6 +38,29 @@ std::vector<Label> labelsIn(const Snapshot& snapshot, const std::string& name, c
   return labels;
 }
 
+/// For going back, only the sites that paint has changed are kept. All the labels would take longer than the
+/// states.
+void putPaint(Snapshot& snapshot, const std::vector<Label>& labels, const Domain& domain) {
+  std::vector<std::uint32_t> sites;
+  std::vector<Label> paint;
+  const std::size_t searched = labels == domain.labels ? 0 : labels.size();
+  for (std::size_t site = 0; site < searched; ++site) {
+    if (labels[site] == domain.labels[site]) continue;
+    sites.push_back(static_cast<std::uint32_t>(site));
+    paint.push_back(labels[site]);
+  }
+  snapshot.put("paint/sites", std::move(sites));
+  snapshot.put("paint/labels", std::move(paint));
+}
+
+std::vector<Label> paintedIn(const Snapshot& snapshot, const Domain& domain) {
+  std::vector<Label> labels = domain.labels;
+  const std::vector<std::uint32_t> sites = snapshot.get<std::uint32_t>("paint/sites");
+  const std::vector<Label> paint = snapshot.get<Label>("paint/labels");
+  for (std::size_t i = 0; i < sites.size(); ++i) labels.at(sites[i]) = paint.at(i);
+  return labels;
+}
+
 }  // namespace
 
 std::string datasetOfArray(const TissueSetup& setup, std::size_t array) {
@@ -64,7 +87,11 @@ Snapshot Tissue::snapshot(bool mayHold) {
                  {.unit = unitOfArray(setup(), index),
                   .shape = domain().isBox() ? shape : std::vector<std::size_t>()});
   }
-  snapshot.put("state/labels", labels_, {.shape = shape});
+  if (mayHold) {
+    putPaint(snapshot, labels_, domain());
+  } else {
+    snapshot.put("state/labels", labels_, {.shape = shape});
+  }
   // The states belong to these labels, and the paint since then is still to be applied to them.
   if (painted() != coupling_.regions()) snapshot.put("coupled_labels", regions().labels(), {.shape = shape});
   snapshot.put("blocked_nodes", blocked_);
@@ -77,7 +104,8 @@ Snapshot Tissue::snapshot(bool mayHold) {
 }
 
 void Tissue::restore(const Snapshot& snapshot) {
-  std::vector<Label> labels = labelsIn(snapshot, "state/labels", setup());
+  std::vector<Label> labels = snapshot.contains("paint/sites") ? paintedIn(snapshot, domain())
+                                                               : labelsIn(snapshot, "state/labels", setup());
   std::vector<std::int32_t> blocked = snapshot.get<std::int32_t>("blocked_nodes");
   if (labels != labels_ || blocked != blocked_) painted_.reset();
   labels_ = std::move(labels);

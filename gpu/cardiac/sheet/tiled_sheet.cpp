@@ -129,7 +129,7 @@ class TiledSheet final : public TissueSolver {
     auto held = std::make_shared<DeviceArray>(device_, queue_, setup_->doublePrecision, grid_.nodeCount());
     exchange(array, false);
     copyRows(plainArrayFor(array), *held, false);
-    check(queue_.finish(), "Saving a state");
+    held->noteFilledBy(queue_);
     return held;
   }
 

@@ -51,10 +51,12 @@ void requireMemory(const TissueSetup& setup, const DeviceInfo& device, std::size
   constexpr double gibibyte = 1 << 30;
   constexpr std::size_t forDisplay = 24;
   const std::size_t value = setup.doublePrecision ? sizeof(double) : sizeof(float);
+  const std::size_t forPaces = setup.isAdaptive ? value + sizeof(cl_int) + 1 : 0;
   const std::size_t dimensions = setup.domain->dimensions();
   const std::size_t rowLength = setup.sparseRowLength();
-  const auto total = static_cast<double>(
-      nodes * ((setup.mostStates() + 2) * value + rowLength * (value + sizeof(cl_int)) + 8 + forDisplay));
+  const auto total =
+      static_cast<double>(nodes * ((setup.mostStates() + 2) * value + rowLength * (value + sizeof(cl_int)) +
+                                   8 + forPaces + forDisplay));
   const auto largest = static_cast<double>(nodes * std::max(setup.mostStates() - 1, rowLength) * value);
   const double excess = std::max(total / static_cast<double>(device.memoryBytes),
                                  largest / static_cast<double>(device.largestBufferBytes));

@@ -243,7 +243,7 @@ std::shared_ptr<const HeldArray> TissuePart::hold(std::size_t array) {
   } else {
     exchangeState(held->memory(), array, false);
   }
-  finish();
+  held->noteFilledBy(queue_);
   return held;
 }
 

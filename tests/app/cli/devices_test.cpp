@@ -136,10 +136,11 @@ TEST(Devices, ASheetThatWillNotFitIsRefusedWithTheSizes) {
   const TemporaryFolder folder;
   Environment small = poclWith(folder, "pthread");
   small["POCL_MEMORY_LIMIT"] = "1";
-  const Outcome outcome = runRotorlab(
-      {"run", "resting-sheet", "--set", "cell.model=ten-tusscher", "--set", "tissue.width=300", "--set",
-       "tissue.height=300", "--set", "tissue.dx=0.2", "--precision", "double", "--out", folder / "a"},
-      small);
+  const Outcome outcome =
+      runRotorlab({"run", "resting-sheet", "--set", "cell.model=ten-tusscher", "--set", "tissue.width=300",
+                   "--set", "tissue.height=300", "--set", "tissue.dx=0.2", "--set", "solver.steps=fixed",
+                   "--precision", "double", "--out", folder / "a"},
+                  small);
   EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(outcome.err, AllOf(HasSubstr("has 1.00 GiB"), HasSubstr("1500 x 1500 nodes")));
 }

@@ -37,6 +37,7 @@ tissue.diameter = 12
 tissue.dx = 0.4
 tissue.anisotropy = 3
 tissue.start = "stimulus"
+solver.steps = "adaptive"
 measure.maps = "on"
 [[events]]
 action = "electrode"

@@ -64,7 +64,8 @@ class EveryShapeOfKernel : public testing::TestWithParam<KernelShape> {};
 
 TEST_P(EveryShapeOfKernel, StepsAShellAdaptivelyAsTheHostDoes) {
   const Experiment experiment = tissueOf(
-      "cell.model=ten-tusscher tissue.shape=ventricle tissue.wall=1.2 tissue.length=6 tissue.diameter=7 "
+      "cell.model=ten-tusscher solver.steps=adaptive tissue.shape=ventricle tissue.wall=1.2 tissue.length=6 "
+      "tissue.diameter=7 "
       "tissue.dx=0.4 "
       "tissue.anisotropy=3 tissue.start=stimulus",
       {eventAt(3, "obstacle", "x=3 y=3 z=1 radius=1")});

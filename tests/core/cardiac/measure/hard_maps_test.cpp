@@ -31,10 +31,9 @@ TEST(Velocity, AWideStimulusLeavesThatOfTheWaveAlsoAfterRestoring) {
 }
 
 TEST(Duration, FollowsALiveChangeOfTheRestingPotential) {
-  const auto live = finishedRun("potassium-live", "solver.steps=fixed");
+  const auto live = finishedRun("potassium-live");
   EXPECT_NEAR(medianOf(*live, "apd_ms"), 272.6, 0.5);
-  EXPECT_EQ(medianOf(*live, "apd_ms"),
-            medianOf(*finishedRun("potassium", "cell.ions.Ko=10 solver.steps=fixed"), "apd_ms"));
+  EXPECT_EQ(medianOf(*live, "apd_ms"), medianOf(*finishedRun("potassium", "cell.ions.Ko=10"), "apd_ms"));
   EXPECT_THAT(noticesOf(*live), testing::Not(HasSubstr("measure.repolarised")));
 }
 

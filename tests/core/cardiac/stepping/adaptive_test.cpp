@@ -37,14 +37,14 @@ Experiment lasting(Experiment experiment, double until) {
 class AdaptiveBeat : public testing::TestWithParam<const char*> {};
 
 TEST_P(AdaptiveBeat, KeepsTheActivationsTheDurationsAndTheEcgOfFixedSteps) {
-  const Experiment adaptive = lasting(
-      tissueOf(
-          std::string("tissue.width=20 tissue.height=6 tissue.depth=1.6 tissue.dx=0.4 tissue.diffusion=0.15 "
-                      "tissue.anisotropy=3 tissue.fibre_turn=90 ") +
-              GetParam(),
-          {eventAt(0, "stimulate", "x=0 y=0 z=0 radius=2"),
-           eventAt(0, "electrode", "x=20 y=3 z=1 distance=10")}),
-      400);
+  const Experiment adaptive =
+      lasting(tissueOf(std::string("solver.steps=adaptive tissue.width=20 tissue.height=6 tissue.depth=1.6 "
+                                   "tissue.dx=0.4 tissue.diffusion=0.15 "
+                                   "tissue.anisotropy=3 tissue.fibre_turn=90 ") +
+                           GetParam(),
+                       {eventAt(0, "stimulate", "x=0 y=0 z=0 radius=2"),
+                        eventAt(0, "electrode", "x=20 y=3 z=1 distance=10")}),
+              400);
   ASSERT_TRUE(hasAdaptiveSteps(adaptive));
   const Experiment fixed = withFixedSteps(adaptive);
   ASSERT_FALSE(hasAdaptiveSteps(fixed));
@@ -68,14 +68,11 @@ TEST(AdaptiveSteps, KeepARotorsPeriod) {
   EXPECT_LT(error.durationPercent, 1);
 }
 
-Experiment smallAdaptiveSlab(const std::string& changes = {}) {
-  return tissueOf(
-      "cell.model=ten-tusscher tissue.width=12 tissue.height=3 tissue.depth=1.2 tissue.dx=0.4 " + changes,
-      {eventAt(3.31, "stimulate", "x=0 y=0 z=0 radius=1.2 duration=1.5")});
-}
-
 TEST(AdaptiveSteps, CountOneUpdateATickAtRestAndFewInABeat) {
-  const auto run = startRun(smallAdaptiveSlab(), testDevice());
+  const auto run = startRun(tissueOf("cell.model=ten-tusscher solver.steps=adaptive tissue.width=12 "
+                                     "tissue.height=3 tissue.depth=1.2 tissue.dx=0.4",
+                                     {eventAt(3.31, "stimulate", "x=0 y=0 z=0 radius=1.2 duration=1.5")}),
+                            testDevice());
   const auto updatesANodeUntil = [&](Tick tick) {
     const Statistics before = run->simulation().statistics();
     const auto ticks = static_cast<double>(tick - run->tick());
@@ -118,18 +115,25 @@ TEST(AdaptiveSteps, ReplayExactlyFromEveryTickInBothKindsOfSnapshot) {
   }
 }
 
-TEST(AdaptiveSteps, AreTheDefaultOnlyForTriedCellsAndAStepThatWasNotChosen) {
-  EXPECT_TRUE(hasAdaptiveSteps(smallAdaptiveSlab()));
+Experiment largeSheet(const std::string& changes = {}) {
+  return tissueOf(
+      "cell.model=ten-tusscher tissue.shape=sheet tissue.width=400 tissue.height=400 tissue.dx=0.4 " +
+      changes);
+}
+
+TEST(AdaptiveSteps, AreTheDefaultOnlyForManyTriedCellsAndAStepThatWasNotChosen) {
+  EXPECT_TRUE(hasAdaptiveSteps(largeSheet()));
   for (const char* change : {"solver.dt=0.02", "solver.scheme=euler", "border.cell.model=beeler-reuter"})
-    EXPECT_FALSE(hasAdaptiveSteps(smallAdaptiveSlab(change))) << change;
-  for (const char* paper : {"niederer", "wuelfers-a", "wang-rotor"})
+    EXPECT_FALSE(hasAdaptiveSteps(largeSheet(change))) << change;
+  EXPECT_FALSE(hasAdaptiveSteps(tissueOf("cell.model=ten-tusscher tissue.width=9 tissue.height=9")));
+  for (const char* paper : {"niederer", "wuelfers-e", "wang-rotor"})
     EXPECT_FALSE(hasAdaptiveSteps(experimentOf(paper)));
-  EXPECT_THAT(refusalOf([] { smallAdaptiveSlab("solver.scheme=euler solver.steps=adaptive"); }),
+  EXPECT_THAT(refusalOf([] { largeSheet("solver.scheme=euler solver.steps=adaptive"); }),
               HasSubstr("rush-larsen"));
 }
 
 TEST(AdaptiveSteps, LeaveARunThatWasSavedBeforeThemAsItWas) {
-  const Experiment fixed = smallAdaptiveSlab("solver.steps=fixed");
+  const Experiment fixed = largeSheet("solver.steps=fixed");
   Scenario saved = fixed.resolved();
   saved.parameters.erase("solver.steps");
   saved.asSaved.chosen.erase("solver.steps");
@@ -137,7 +141,7 @@ TEST(AdaptiveSteps, LeaveARunThatWasSavedBeforeThemAsItWas) {
   EXPECT_FALSE(hasAdaptiveSteps(opened));
   EXPECT_EQ(opened.parameters.number("solver.dt"), 0.04);
   EXPECT_FALSE(hasAdaptiveSteps(prepare(opened.resolved()))) << "Saved again.";
-  EXPECT_TRUE(hasAdaptiveSteps(prepare(smallAdaptiveSlab().resolved())));
+  EXPECT_TRUE(hasAdaptiveSteps(prepare(largeSheet().resolved())));
 }
 
 }  // namespace
