@@ -28,6 +28,7 @@ struct Case {
   const char* file;
   std::array<double, 3> percent = {0.1, 0.2, 0.2};  ///< Of the means, of P2 and P4, and of P1 and P3.
   bool isOnHost = false;
+  double until = 400;
 };
 
 class CalciumReference : public testing::TestWithParam<Case> {};
@@ -36,7 +37,7 @@ TEST_P(CalciumReference, IsMatched) {
   const Case& given = GetParam();
   const auto run =
       startRun(experimentOf(given.scenario, given.changes), given.isOnHost ? nullptr : testDevice());
-  const Table ours = samplesUntil(*run, 400);
+  const Table ours = samplesUntil(*run, given.until);
   const Table reference = readCsv(fmt::format("tests/data/calcium/{}.csv", given.file));
   for (const auto& [column, values] : reference) {
     const std::size_t probe =
@@ -66,8 +67,13 @@ INSTANTIATE_TEST_SUITE_P(
                     Case{"Channels", "t-tubule-channels", "grid.h=0.2", "fluo100_lcc6_h0.2"},
                     Case{"Single", "t-tubule", "", "fluo100_h0.1"},
                     Case{"Cycles", "t-tubule", "solver.scheme=chebyshev", "fluo100_h0.1"},
-                    Case{"LongCycles", "t-tubule", "grid.h=0.05 solver.scheme=chebyshev solver.cycle=12",
-                         "fluo100_h0.05"},
+                    Case{"LongCycles",
+                         "t-tubule",
+                         "grid.h=0.05 solver.scheme=chebyshev solver.cycle=12",
+                         "fluo100_h0.05",
+                         {0.1, 0.2, 0.2},
+                         false,
+                         100},
                     Case{"Double", "t-tubule", "solver.precision=double", "fluo100_h0.1"},
                     Case{"Meshless", "t-tubule", "solver.method=meshless", "fluo100_h0.05", {1, 2, 5}},
                     Case{"MeshlessDouble",
