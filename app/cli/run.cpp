@@ -56,7 +56,9 @@ void runCommand(const Options& options) {
   if (ranks && ranks->count() == 1)
     tell("There is only one rank, so --split does nothing. Start the command with mpirun.");
   if (!ranks && launchedRanks() > 1)
-    tell("Each rank makes a whole run of its own. To share one tissue among them, add --split.");
+    tell(
+        "Without --split, each rank makes a whole run and needs an --out of its own. To share one tissue "
+        "among them, add --split.");
   Experiment experiment = experimentToRun(options);
   const DeviceChoice choice = chooseDevice(options.device);
   if (!choice.advice.empty()) experiment.notices.push_back(choice.advice);

@@ -31,13 +31,15 @@ void declareStepCycle(ParameterReader& reader) {
        .help =
            "Equal steps, as in the paper, or cycles of unequal ones. Those go further, and suit fine grids.",
        .choices = {"euler", "chebyshev"}});
+  if (scheme == "euler" && reader.isGiven("solver.cycle"))
+    throw InputError(reader.originOf("solver.cycle"), "solver.cycle needs solver.scheme = chebyshev.");
   if (scheme == "euler") return;
   reader.declare({.key = "solver.cycle",
                   .label = "Steps in a cycle",
                   .initial = double{StepCycle::usualLength},
                   .minimum = 2,
                   .maximum = 16,
-                  .help = "More go further, and are less accurate.",
+                  .help = "More go further, up to a mean step of 0.0125 ms, and are less accurate.",
                   .whole = true});
 }
 

@@ -99,9 +99,9 @@ StepError stepErrorOf(const Experiment& adaptive, const Experiment& fixed,
   const Measured reference = measuredIn(fixed, device);
   // A beat that passes an obstacle has tips for a moment too.
   const bool hasRotor = adaptive.description().clock.timeAt(reference.ticksWithTips) > 50;
-  const bool reenters =
-      hasRotor || 2 * numbersIn(reference.cycle).size() > numbersIn(reference.activation).size();
-  if (!reenters) return errorOfBeat(run, reference, adaptive.scenario.until);
+  const std::string& start = adaptive.parameters.text("tissue.start");
+  if (!hasRotor && (start == "rest" || start == "stimulus"))
+    return errorOfBeat(run, reference, adaptive.scenario.until);
   return {.durationPercent = percentBetweenMedians(run.duration, reference.duration),
           .periodPercent = percentBetweenMedians(run.cycle, reference.cycle)};
 }

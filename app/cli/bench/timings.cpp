@@ -27,11 +27,14 @@ Json Timings::besideFixedSteps(const Experiment& adaptive, double from) const {
                                    {"apd_percent", error.durationPercent},
                                    {"period_percent", error.periodPercent},
                                    {"ecg_percent", error.ecgPercent}}) {
-    if (!std::isnan(value)) errors[key] = value;
+    if (std::isfinite(value)) errors[key] = value;
   }
+  if (std::isinf(error.activationMs)) errors["fires_other_nodes"] = true;
   return {{"fixed_wall_s", measured.wholeSeconds},
           {"fixed_wall_s_is_estimate", measured.wholeIsEstimate},
-          {"error", errors}};
+          {"fixed_dt_ms", fixed.parameters.number("solver.dt")},
+          {"error", errors},
+          {"misses_the_aim", error.missesTheAim()}};
 }
 
 Json Timings::of(const BenchCase& which) {
@@ -89,10 +92,12 @@ void printErrors(const Json& row) {
     if (row["error"].contains(key))
       parts.push_back(fmt::format(fmt::runtime(pattern), row["error"][key].get<double>()));
   }
-  fmt::print("{:<19}Fixed steps take {}. {}.\n", "",
+  if (row["error"].contains("fires_other_nodes")) parts.emplace_back("some nodes fire in only one run");
+  fmt::print("{:<19}Fixed steps of {:g} ms take {}. {}.{}\n", "", row["fixed_dt_ms"].get<double>(),
              secondsText(row["fixed_wall_s"], row["fixed_wall_s_is_estimate"]),
              parts.empty() ? "Nothing fired, so there is no error to give"
-                           : "Error against them: " + join(parts, ", "));
+                           : "Error against them: " + join(parts, ", "),
+             row["misses_the_aim"].get<bool>() ? " That is more than adaptive steps aim for." : "");
 }
 
 }  // namespace

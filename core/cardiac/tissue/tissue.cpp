@@ -53,6 +53,10 @@ Tissue::Tissue(std::shared_ptr<const TissueProblem> problem, const Parameters& p
   if (parameters.isChosen("solver.dt") && std::abs(settings_.step / wanted - 1) > 1e-6)
     notify(fmt::format("The time step is {:.4g} ms in place of {:g}, so that it divides a tick.",
                        settings_.step, wanted));
+  if (setup().isAdaptive && settings_.longSteps.at(label::tissue) < 3)
+    notify(
+        "Adaptive steps gain nothing here: diffusion on this grid would be unstable in a step of three times "
+        "solver.dt.");
   if (const auto warning = speedError_.estimate(parameters, coupling_, settings_.step)) notify(*warning);
   speedErrorIsStale_ = false;
 }

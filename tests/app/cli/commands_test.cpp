@@ -64,6 +64,25 @@ TEST(Commands, AModelFileImpliesAScenarioAndTravelsWithIt) {
   EXPECT_EQ(summaryEntry(folder / "c", "state_checksum"), summaryEntry(folder / "a", "state_checksum"));
 }
 
+TEST(Bench, GivesTheErrorOfAdaptiveStepsInAUsersFile) {
+  const TemporaryFolder folder;
+  writeFile(folder / "cable.toml", R"(format = 2
+simulation = "cardiac"
+until = 40
+[parameters]
+cell.model = "beeler-reuter"
+tissue.shape = "cable"
+tissue.width = 12
+tissue.start = "stimulus"
+solver.steps = "adaptive"
+)");
+  const auto row =
+      nlohmann::json::parse(runRotorlab({"bench", folder / "cable.toml", "--json"}).out)["cases"][0];
+  EXPECT_EQ(row["fixed_dt_ms"], 0.02);
+  EXPECT_GT(row["error"]["activation_ms"], 0);
+  EXPECT_EQ(row["misses_the_aim"], false);
+}
+
 TEST(Commands, BenchReportsARateAndItsShareOfTheLimit) {
   const auto report = nlohmann::json::parse(runRotorlab({"bench", "br-256", "--json"}).out);
   const nlohmann::json& result = report.at("cases").at(0);

@@ -115,6 +115,14 @@ TEST(AdaptiveSteps, ReplayExactlyFromEveryTickInBothKindsOfSnapshot) {
   }
 }
 
+TEST(AdaptiveSteps, SayWhenTheGridLeavesThemNoRoom) {
+  const auto run = startRun(
+      tissueOf(
+          "cell.model=ten-tusscher solver.steps=adaptive tissue.shape=cable tissue.width=2 tissue.dx=0.05"),
+      nullptr);
+  EXPECT_THAT(noticesOf(*run), HasSubstr("gain nothing"));
+}
+
 Experiment largeSheet(const std::string& changes = {}) {
   return tissueOf(
       "cell.model=ten-tusscher tissue.shape=sheet tissue.width=400 tissue.height=400 tissue.dx=0.4 " +
