@@ -131,15 +131,14 @@ class HostTissueSolver final : public TissueSolver {
   void takePass(Evaluators& cells, Label region, const StepPass& pass, double start) {
     const PassRule rule = ruleOf(pass, settings_, setup_->regions.at(region));
     const CellProgram& program = setup_->regions.at(region).program;
-    const auto [cell, isNew] =
-        cells.try_emplace({region, pass.cellLength}, program.graph, program.next, batch);
-    if (isNew) cell->second.setUniforms(settings_.constants.at(region), rule.cellStep);
+    const auto made = cells.try_emplace({region, pass.cellLength}, program.graph, program.next, batch);
+    Evaluator& cell = made.first->second;
+    if (made.second) cell.setUniforms(settings_.constants.at(region), rule.cellStep);
     const std::span<const std::size_t> nodes =
         (pass.pace == Pace::Short && pass.follows ? left_ : nodesOf_).at(region);
 #pragma omp for schedule(static)
     for (std::size_t first = 0; first < nodes.size(); first += batch)
-      stepBatch(cell->second, region, nodes.subspan(first, std::min(batch, nodes.size() - first)), pass,
-                rule);
+      stepBatch(cell, region, nodes.subspan(first, std::min(batch, nodes.size() - first)), pass, rule);
 #pragma omp single
     {
       std::vector<std::size_t> left;
