@@ -8,7 +8,7 @@ namespace rotorlab {
 /// As in a mesh from a generator, its nodes are irregular and in no order, and its fibres turn.
 void writeBlockOfTetrahedra(int cubes, const std::filesystem::path& file);
 
-/// The same for half an ellipsoidal shell as large as a left ventricle, with some 680,000 nodes 0.4 mm apart.
+/// The same for half an ellipsoidal shell as large as a left ventricle, with nodes 0.4 mm apart.
 void writeVentricleOfTetrahedra(const std::filesystem::path& file);
 
 }  // namespace rotorlab

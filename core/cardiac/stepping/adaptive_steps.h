@@ -6,9 +6,8 @@
 
 // Adaptive steps, as every solver takes them. A node has one of three paces:
 //
-// - Slow: its cell changes so little that it takes one step for the whole tick. The potential keeps the rate
-// that
-//   this gives it, and takes long steps of diffusion alone. Those are what wakes it when a front comes.
+// - Slow: its cell changes so little that it takes one step for the whole tick. The potential keeps the
+//   rate that this gives it, and takes long steps of diffusion alone. Those wake it when a front comes.
 // - Long: its cell and its diffusion take long steps.
 // - Short: it has turned a long step down, because it moved too much, and takes the same time in short ones.
 //

@@ -126,9 +126,10 @@ std::map<Label, int> stepsInALongOne(const TissueSetup& setup, const Parameters&
   constexpr double stiffness = 0.5;
   std::map<Label, int> steps;
   for (const auto& [label, region] : setup.regions) {
+    steps[label] = 1;
+    if (!setup.isAdaptive) continue;
     const double rate = region.cells->diffusionLoad() * diffusionRateOf(label, setup, parameters) + stiffness;
-    steps[label] =
-        setup.isAdaptive ? std::max(1, static_cast<int>(std::min(longest, 2 / rate) / step + 1e-6)) : 1;
+    steps[label] = std::max(1, static_cast<int>(std::min(longest, 2 / rate) / step + 1e-6));
   }
   return steps;
 }
