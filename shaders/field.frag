@@ -34,5 +34,17 @@ if (contourStep > 0.0) {
   bool isOnDark = round(steps) * contourStep < mix(lowest, highest, 0.4);
   mapped = mix(mapped, vec3(isOnDark ? 0.75 : 0.1), cover);
 }
+if (hasShade != 0) {
+  vec4 shades =
+      vec4(texelFetch(shadeValues, below, 0).r, texelFetch(shadeValues, ivec2(above.x, below.y), 0).r,
+           texelFetch(shadeValues, ivec2(below.x, above.y), 0).r, texelFetch(shadeValues, above, 0).r);
+  float shade = dot(weights, mix(shades, vec4(0.0), isnan(shades)));
+  // The dots lie on a diagonal lattice, and are dark on bright colours and bright on dark ones.
+  vec2 inCell = fract(mat2(1.0, 1.0, 1.0, -1.0) * gl_FragCoord.xy / (12.0 * scale)) - 0.5;
+  float dots = 1.0 - smoothstep(0.8 * scale, 0.8 * scale + 1.0, 8.5 * scale * length(inCell));
+  float edge = 1.0 - smoothstep(0.3 * scale, 0.3 * scale + 1.0, abs(shade) / max(fwidth(shade), 1e-9));
+  vec3 ink = vec3(dot(mapped, vec3(0.3, 0.6, 0.1)) > 0.4 ? 0.1 : 0.85);
+  mapped = mix(mapped, ink, 0.6 * max(shade > 0.0 ? dots : 0.0, level < 0.3 ? edge : 0.0));
+}
 vec3 hatched = vec3(0.40, 0.42, 0.46) + 0.08 * step(fract((gl_FragCoord.x + gl_FragCoord.y) / 10.0), 0.3);
 gl_FragData[0] = vec4(inside < 0.5 ? hatched : mapped, 1.0);

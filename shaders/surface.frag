@@ -4,6 +4,7 @@ in vec3 facing;
 in vec2 valueAndWeight;
 in vec2 markedAndInert;
 in float behindCut;  // 0 without a cut.
+in float dotted;
 flat in float cornerValue;
 
 uniform sampler1D colourMap;
@@ -40,6 +41,11 @@ void main() {
   // The darkest colours would vanish on a dark background, and hide the shape on any.
   if (isLit) paint += vec3(0.2, 0.23, 0.3) * max(1.0 - dot(paint, vec3(0.3, 0.6, 0.1)) / 0.3, 0.0);
 
+  if (dotted > 0.0) {
+    vec2 inCell = fract(mat2(1.0, 1.0, 1.0, -1.0) * gl_FragCoord.xy / (10.0 * scale)) - 0.5;
+    float dots = 1.0 - smoothstep(0.9 * scale, 0.9 * scale + 1.0, 7.0 * scale * length(inCell));
+    paint = mix(paint, vec3(dot(paint, vec3(0.3, 0.6, 0.1)) > 0.45 ? 0.1 : 0.95), 0.7 * dots);
+  }
   float stripe = step(fract((gl_FragCoord.x + gl_FragCoord.y) / (10.0 * scale)), 0.3);
   paint = mix(paint, vec3(0.55, 0.58, 0.62), material.x * (0.12 + 0.25 * stripe));
   paint = mix(paint, vec3(0.74, 0.73, 0.69), material.y);

@@ -11,12 +11,15 @@ uniform mat4 projection;
 uniform mat3 rotation;
 uniform vec4 cut;  // Times a position, it is negative where that is cut away.
 uniform samplerBuffer values;
+uniform samplerBuffer shades;
+uniform bool hasShade;
 uniform float leastForLog;  // 0 on a linear scale.
 
 out vec3 facing;
 out vec2 valueAndWeight;  // A node without a value weighs nothing.
 out vec2 markedAndInert;
 out float behindCut;
+out float dotted;            // Above 0 where the surface is dotted.
 flat out float cornerValue;  // Of one corner, for a field whose values must not be interpolated.
 
 vec2 weighedValueAt(int index) {
@@ -24,10 +27,16 @@ vec2 weighedValueAt(int index) {
   return isnan(value) ? vec2(0.0) : vec2(leastForLog > 0.0 ? log(max(value, leastForLog)) : value, 1.0);
 }
 
+float shadeAt(int index) {
+  float shade = texelFetch(shades, index).r;
+  return isnan(shade) ? 0.0 : shade;
+}
+
 void main() {
   vec2 own = weighedValueAt(valueIndex);
   vec2 other = share > 0.0 ? weighedValueAt(otherIndex) : own;
   valueAndWeight = share > 0.0 ? mix(own, other, share) : own;
+  dotted = hasShade ? mix(shadeAt(valueIndex), shadeAt(share > 0.0 ? otherIndex : valueIndex), share) : 0.0;
   facing = rotation * normal;
   markedAndInert = material;
   gl_ClipDistance[0] = dot(cut, vec4(position, 1.0));

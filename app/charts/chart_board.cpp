@@ -6,11 +6,13 @@
 #include <QPlainTextEdit>
 #include <algorithm>
 
+#include <iterator>
 #include "app/charts/curve_chart.h"
 #include "app/charts/ecg_paper.h"
 #include "app/charts/raster_chart.h"
 #include "app/charts/trace_chart.h"
 #include "app/qt/qt_text.h"
+#include "app/qt/theme.h"
 #include "core/support/text.h"
 
 namespace rotorlab {
@@ -37,6 +39,10 @@ ChartBoard::ChartBoard() : line_(new QBoxLayout(QBoxLayout::LeftToRight, this)) 
 ChartBoard::ChartBoard(Record record) : ChartBoard() {
   record_ = std::move(record);
   isOnScreen_ = false;
+  curveWidth_ = 2;
+  QFont own = font();
+  own.setFamily(figureTypeface);
+  setFont(own);
   build();
   line_->setSizeConstraint(QLayout::SetNoConstraint);
   setAttribute(Qt::WA_DontShowOnScreen);
@@ -48,7 +54,8 @@ void ChartBoard::begin(const Description& description) {
   record_ = {.description = description,
              .samples = {Series(description.columns.size()), Series()},
              .wanted = record_.wanted,
-             .view = record_.view};
+             .view = record_.view,
+             .isSimple = record_.isSimple};
   build();
 }
 
@@ -70,7 +77,8 @@ void ChartBoard::build() {
                         .widget = widgetFor(spec.form),
                         .plot = index,
                         .isOptional = spec.isOptional,
-                        .needs = spec.needs});
+                        .needs = spec.needs,
+                        .label = spec.name});
     if (isOnScreen_) listenTo(*entries_.back().widget, spec);
     line_->addWidget(entries_.back().widget, spec.share);
   }
@@ -79,6 +87,13 @@ void ChartBoard::build() {
     entry.widget->setAccessibleName(qt(entry.name));
     entry.widget->setToolTip(tooltip(entry.help, "Right-click to save it."));
     entry.widget->setVisible(shows(entry));
+    entry.widget->setFont(font());
+    // A picture may have another background than the window.
+    if (!isOnScreen_ && qobject_cast<QPlainTextEdit*>(entry.widget) != nullptr)
+      entry.widget->setStyleSheet(QString("background: %1; color: %2")
+                                      .arg(toQt(theme().background).name(), toQt(theme().text).name()));
+    // A parameter switches such a chart, and a new run has its own.
+    if (isOnScreen_ && !entry.needs.empty()) record_.wanted.erase(entry.name);
   }
   plotsAreStale_ = true;
 }
@@ -107,19 +122,22 @@ void ChartBoard::addTraces() {
     if (column.chart.empty()) continue;
     auto entry = std::ranges::find(entries_, column.chart, &Entry::help);
     if (entry == entries_.end()) {
+      const std::string& title = column.chartTitle.empty() ? column.chart : column.chartTitle;
       entry = entries_.insert(entry, {.name = column.chart.substr(0, column.chart.find(" (")),
                                       .help = column.chart,
-                                      .widget = new TraceChart(column.chart, timeTitle),
+                                      .widget = new TraceChart(column, timeTitle),
                                       .startsHidden = column.startsHidden,
-                                      .isOptional = column.isOptional});
+                                      .isOptional = column.isOptional,
+                                      .needs = column.needs,
+                                      .label = title.substr(0, title.find(" ("))});
       line_->addWidget(entry->widget, column.counts ? 4 : 7);
     }
     entry->columns.push_back(index);
     auto& chart = dynamic_cast<TraceChart&>(*entry->widget);
-    chart.addColumn(index, column);
+    chart.addColumn(0, index, column);
     const auto same = std::ranges::find(record_.columnsOfCopy, column.key, &ColumnInfo::key);
     if (same != record_.columnsOfCopy.end())
-      chart.addColumnOfCopy(static_cast<std::size_t>(same - record_.columnsOfCopy.begin()), column);
+      chart.addColumn(1, static_cast<std::size_t>(same - record_.columnsOfCopy.begin()), column);
   }
 }
 
@@ -138,9 +156,12 @@ void ChartBoard::take(const std::array<RunUpdate, 2>& updates, bool samplesStart
       plotsAreStale_ = true;
     }
   }
+  for (Entry& entry : entries_) entry.hasHadData = holdsStill_ && hasData(entry);
+  if (updates[0].frame) record_.notes = notesOf(updates[0].frame->aids);
 }
 
 bool ChartBoard::hasData(const Entry& entry) const {
+  if (entry.hasHadData) return true;
   if (!entry.columns.empty())
     return std::ranges::any_of(entry.columns,
                                [&](std::size_t column) { return record_.samples[0].uses(column); });
@@ -152,8 +173,11 @@ bool ChartBoard::hasData(const Entry& entry) const {
 bool ChartBoard::shows(const Entry& entry) const {
   if (entry.isOptional && !hasData(entry)) return false;
   if (record_.wanted.contains(entry.name)) return record_.wanted.at(entry.name);
-  if (record_.view.charts.empty() || entry.isOptional) return !entry.startsHidden;
-  return std::ranges::any_of(split(record_.view.charts, ','), [&](const std::string& name) {
+  std::string names = record_.view.charts;
+  if (names.empty() && record_.isSimple) names = record_.description.presentation.mainChart;
+  if (names.empty() && record_.isSimple) names = entries_.front().name;
+  if (names.empty() || entry.isOptional) return !entry.startsHidden;
+  return std::ranges::any_of(split(names, ','), [&](const std::string& name) {
     return lowerCase(trim(name)) == lowerCase(entry.name);
   });
 }
@@ -161,6 +185,19 @@ bool ChartBoard::shows(const Entry& entry) const {
 std::size_t ChartBoard::countShown() const {
   return static_cast<std::size_t>(
       std::ranges::count_if(entries_, [this](const Entry& entry) { return shows(entry); }));
+}
+
+bool ChartBoard::showsOnlyTraces() const {
+  return std::ranges::none_of(entries_,
+                              [this](const Entry& entry) { return shows(entry) && entry.columns.empty(); });
+}
+
+std::string ChartBoard::namesShown() const {
+  std::vector<std::string> names;
+  for (const Entry& entry : entries_) {
+    if (shows(entry)) names.push_back(entry.name);
+  }
+  return join(names, ", ");
 }
 
 bool ChartBoard::showsEcg() const {
@@ -174,17 +211,15 @@ void ChartBoard::setInColumn(bool inColumn) {
 }
 
 QSize ChartBoard::reserveRoom() {
-  constexpr QSize plain(150, 115);
-  constexpr QSize withLegend(260, 115);
-  constexpr int legendLine = 24;
+  constexpr QSize least(230, 115);
+  constexpr int legendLine = 16;
   const bool inColumn = line_->direction() == QBoxLayout::TopToBottom;
   QSize all(1, 1);
   for (const Entry& entry : entries_) {
     if (!shows(entry)) continue;
     const auto lines = std::ranges::count_if(
         entry.columns, [&](std::size_t column) { return record_.samples[0].uses(column); });
-    const QSize own = (entry.columns.size() == 1 ? plain : withLegend)
-                          .expandedTo({0, legendLine * static_cast<int>(lines + 1)});
+    const QSize own = least + QSize(0, legendLine * static_cast<int>(lines / 2));
     entry.widget->setMinimumSize(own);
     all = own.expandedTo(all + (inColumn ? QSize(0, own.height()) : QSize(own.width(), 0)));
   }
@@ -196,9 +231,12 @@ void ChartBoard::showPlot(const Entry& entry) {
   Plot plot = record_.plots[0][entry.plot];
   if (entry.plot < record_.plots[1].size()) {
     const Plot& other = record_.plots[1][entry.plot];
-    for (const Curve& curve : other.curves) plot.curves.push_back({"", curve.x, curve.y, curve.colour, true});
+    for (const Curve& curve : other.curves)
+      plot.curves.push_back(
+          {&curve == other.curves.data() ? "The copy" : "", curve.x, curve.y, curve.colour, true});
     if (other.text != plot.text) plot.text += "\n\nIn the copy:\n" + other.text;
   }
+  if (plot.text.empty() && isOnScreen_) plot.text = plot.prompt;
   if (auto* raster = dynamic_cast<RasterChart*>(entry.widget)) raster->display(plot);
   if (auto* curves = dynamic_cast<CurveChart*>(entry.widget)) curves->display(plot);
   if (auto* paper = dynamic_cast<EcgPaper*>(entry.widget)) paper->display(plot);
@@ -206,8 +244,30 @@ void ChartBoard::showPlot(const Entry& entry) {
   if (text != nullptr && text->toPlainText() != qt(plot.text)) text->setPlainText(qt(plot.text));
 }
 
+void ChartBoard::style() {
+  const bool inColumn = line_->direction() == QBoxLayout::TopToBottom;
+  TraceChart* above = nullptr;
+  for (const Entry& entry : entries_) {
+    if (!shows(entry)) continue;
+    auto* traces = dynamic_cast<TraceChart*>(entry.widget);
+    if (above != nullptr) above->setSharesAxis(inColumn && traces != nullptr);
+    above = traces;
+    if (auto* chart = dynamic_cast<Chart*>(entry.widget)) chart->setCurveWidth(curveWidth_);
+    if (auto* curves = dynamic_cast<CurveChart*>(entry.widget); curves != nullptr && holdsStill_)
+      curves->holdAxes();
+    if (auto* paper = dynamic_cast<EcgPaper*>(entry.widget); paper != nullptr && holdsStill_)
+      paper->holdGain();
+    if (traces != nullptr && holdsStill_) traces->holdLegend();
+  }
+  if (above != nullptr) above->setSharesAxis(false);
+  if (auto* first = entries_.empty() ? nullptr : dynamic_cast<TraceChart*>(entries_.front().widget))
+    first->setNotes(record_.notes);
+}
+
 void ChartBoard::refresh() {
-  const double span = chartSpanOf(record_.description);
+  style();
+  const double longest = chartSpanOf(record_.description);
+  const double span = record_.view.chartSpan > 0 ? std::min(record_.view.chartSpan, longest) : longest;
   const double end = record_.samples[0].rowCount() == 0 ? span : std::max(span, record_.samples[0].last(0));
   for (const Entry& entry : entries_) {
     const bool appears = entry.widget->isHidden() && shows(entry);
@@ -216,7 +276,7 @@ void ChartBoard::refresh() {
     auto* raster = dynamic_cast<RasterChart*>(entry.widget);
     if (raster != nullptr && !record_.view.colourMap.empty()) raster->setColours(record_.view.colourMap);
     if (auto* traces = dynamic_cast<TraceChart*>(entry.widget)) {
-      traces->plot(record_.samples, end - span, end);
+      traces->plot(record_.samples, end - span, end, record_.view.aids);
     } else if (plotsAreStale_ || appears) {
       showPlot(entry);
     }
@@ -233,7 +293,21 @@ void ChartBoard::paintInto(QPainter& painter, QSize size) {
     line_->activate();
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
   }
+  for (const Entry& entry : entries_) {
+    if (auto* chart = dynamic_cast<Chart*>(entry.widget); chart != nullptr && shows(entry)) chart->arrange();
+  }
   render(&painter);
+}
+
+ChartNotes notesOf(const std::vector<Aid>& aids) {
+  ChartNotes all;
+  for (const Aid& aid : aids) {
+    std::ranges::copy(aid.notes.levels, std::back_inserter(all.levels));
+    std::ranges::copy(aid.notes.periods, std::back_inserter(all.periods));
+    std::ranges::copy(aid.notes.labels, std::back_inserter(all.labels));
+    std::ranges::copy(aid.notes.marks, std::back_inserter(all.marks));
+  }
+  return all;
 }
 
 }  // namespace rotorlab

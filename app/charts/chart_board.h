@@ -23,6 +23,8 @@ class ChartBoard : public QWidget {
     std::array<std::vector<Plot>, 2> plots;
     std::map<std::string, bool> wanted;  ///< By name, for the charts that the user has switched.
     View view;
+    ChartNotes notes;
+    bool isSimple = false;  ///< Unless the view names others, only the main chart is shown.
   };
 
   struct Entry {
@@ -34,6 +36,8 @@ class ChartBoard : public QWidget {
     bool startsHidden = false;
     bool isOptional = false;
     std::string needs;  ///< See PlotOutput.
+    bool hasHadData = false;
+    std::string label;  ///< Its name for the user.
   };
 
   ChartBoard();
@@ -46,6 +50,11 @@ class ChartBoard : public QWidget {
   void setView(const View& view) { record_.view = view; }
   void setWanted(const std::string& name, bool isWanted) { record_.wanted[name] = isWanted; }
   void setInColumn(bool inColumn);
+  void setSimple(bool isSimple) { record_.isSimple = isSimple; }
+  void setCurveWidth(double width) { curveWidth_ = width; }
+  /// For a movie. From now on no axis shrinks, and no chart or curve's name goes away, so a board that has
+  /// been shown the whole run once holds still.
+  void holdStill() { holdsStill_ = true; }
   /// Redraws the charts with the data that take() has added.
   void refresh();
 
@@ -54,6 +63,10 @@ class ChartBoard : public QWidget {
   bool hasData(const Entry& entry) const;
   bool shows(const Entry& entry) const;
   std::size_t countShown() const;
+  /// Whether all that are shown are traces, which can share a time axis.
+  bool showsOnlyTraces() const;
+  /// Those that are shown, as View::charts names them.
+  std::string namesShown() const;
   /// An ECG needs more room than other charts.
   bool showsEcg() const;
   /// Gives each chart that is shown at least the room for its axes and legend. Returns the size in logical
@@ -72,12 +85,18 @@ class ChartBoard : public QWidget {
   void listenTo(QWidget& widget, const PlotOutput& spec);
   void addTraces();
   void showPlot(const Entry& entry);
+  void style();
 
   QBoxLayout* line_;
   Record record_;
   std::vector<Entry> entries_;
   bool plotsAreStale_ = true;
   bool isOnScreen_ = true;
+  bool holdsStill_ = false;
+  double curveWidth_ = 1.5;
 };
+
+/// All that the aids write into the first chart.
+ChartNotes notesOf(const std::vector<Aid>& aids);
 
 }  // namespace rotorlab

@@ -58,7 +58,8 @@ bool EcgPaper::continuesTo(const Plot& plot) const {
 
 void EcgPaper::display(Plot plot) {
   now_ = plot.curves.empty() || plot.curves[0].x.empty() ? 0 : plot.curves[0].x.back();
-  if (!continuesTo(plot)) {
+  // A movie must not show what is still to come.
+  if (holdsGain_ || !continuesTo(plot)) {
     plot_ = std::move(plot);
     baselines_.clear();
     for (const Curve& curve : plot_.curves) baselines_.push_back(baselineOf(curve.y));
@@ -66,9 +67,9 @@ void EcgPaper::display(Plot plot) {
     const auto isTooTall = [](const Curve& curve) {
       return !curve.y.empty() && std::ranges::max(curve.y) - std::ranges::min(curve.y) > 3.5;
     };
-    halvesChest_ =
-        plot_.curves.size() >= leadCount &&
-        std::any_of(plot_.curves.begin() + firstChestLead, plot_.curves.begin() + leadCount, isTooTall);
+    halvesChest_ = (holdsGain_ && halvesChest_) || (plot_.curves.size() >= leadCount &&
+                                                    std::any_of(plot_.curves.begin() + firstChestLead,
+                                                                plot_.curves.begin() + leadCount, isTooTall));
   }
   update();
 }
@@ -131,7 +132,7 @@ void EcgPaper::drawRuling(QPainter& painter, const Sheet& sheet) const {
 
 void EcgPaper::drawStrip(QPainter& painter, const Sheet& sheet, const Strip& strip) const {
   const double until = sheet.timeAt(strip, strip.box.topRight());
-  const double thickness = std::clamp(0.35 * sheet.millimetre, 1.0, 2.0);
+  const double thickness = std::min(std::max(0.35 * sheet.millimetre, fontMetrics().height() / 14.0), 3.0);
   const QColor copyColour(0, 130, 175);
   for (std::size_t index = strip.lead; index < plot_.curves.size(); index += leadCount) {
     const Curve& curve = plot_.curves[index];

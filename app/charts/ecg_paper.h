@@ -16,6 +16,8 @@ class EcgPaper : public QWidget {
   /// Curves after the first twelve are those of a copy. If the run has only gone back in time, the later
   /// trace stays, and a line marks the present.
   void display(Plot plot);
+  /// From now on the chest leads stay halved once they have been.
+  void holdGain() { holdsGain_ = true; }
 
   std::function<void(double time)> onClick;
 
@@ -60,6 +62,7 @@ class EcgPaper : public QWidget {
   Plot plot_;
   std::vector<double> baselines_;
   bool halvesChest_ = false;
+  bool holdsGain_ = false;
   double now_ = 0;
   std::optional<Callipers> callipers_;
   std::optional<Callipers> pressed_;

@@ -29,6 +29,7 @@ void chartCommand(const Options& options) {
     batch.advanceTo(batch.end());
     record.samples[side] = batch.takeSamples();
     record.plots[side] = plotsOf(batch.run());
+    record.notes = notesOf(aidsOf(batch.run(), record.view.aids));
     record.description.presentation.chartSpan = std::max(batch.run().time(), 1.0);
     batch.run().noteUnmetConditions();
     batch.tellNotices();

@@ -122,7 +122,7 @@ class Parser {
     command.add_option("--with", options_.with, "Add any of title,charts")->type_name("PARTS");
     command
         .add_option("--without", options_.without,
-                    "Leave out any of colour-bar,time,scale,marks,clicks,charts,copy")
+                    "Leave out any of colour-bar,time,scale,marks,clicks,charts,copy,labels,text")
         ->type_name("PARTS");
     addTheme(command);
     addSharing(command);

@@ -4,7 +4,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/common/console_progress.h"
 #include "lib/catalog/simulations.h"
-#include "lib/experiment/lesson_check.h"
+#include "lib/lesson/lesson_check.h"
 #include "lib/view/camera_path.h"
 
 namespace rotorlab {

@@ -5,7 +5,10 @@
 
 namespace rotorlab {
 
-void windowCommand(const Options& options) {
+void windowCommand(const Options& given) {
+  Options options = given;
+  // Keys given without a scenario are meant for the one that the commands take.
+  if (!options.hasSubject && options.assignments.empty()) options.subject = openingScenario;
   // A shape that comes without settings gets its preview, which asks for them.
   const bool previews = hasPreview(options.subject) && std::filesystem::exists(options.subject) &&
                         changesOf(options).empty() && !options.until;

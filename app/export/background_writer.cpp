@@ -28,6 +28,9 @@ class BackgroundWriter final : public MovieWriter {
   void add(const Picture& picture) override {
     give([this, picture] { writer_->add(picture); });
   }
+  void addSubtitle(const Subtitle& subtitle) override {
+    give([this, subtitle] { writer_->addSubtitle(subtitle); });
+  }
   void finish() override {
     give([this] { writer_->finish(); });
     last_.get();

@@ -7,15 +7,17 @@
 
 namespace rotorlab {
 
-const std::array<Contents::Part, 8>& Contents::parts() {
-  static constexpr std::array<Part, 8> all = {{{"colour-bar", "Colour bar", &Contents::colourBar},
-                                               {"time", "Time", &Contents::time},
-                                               {"scale", "Scale", &Contents::scale},
-                                               {"title", "Title", &Contents::title},
-                                               {"marks", "Tips and probes", &Contents::marks},
-                                               {"clicks", "Clicks", &Contents::clicks},
-                                               {"charts", "Charts", &Contents::charts},
-                                               {"copy", "Both sides", &Contents::copy}}};
+const std::array<Contents::Part, 10>& Contents::parts() {
+  static constexpr std::array<Part, 10> all = {{{"colour-bar", "Colour bar", &Contents::colourBar},
+                                                {"time", "Time", &Contents::time},
+                                                {"scale", "Scale", &Contents::scale},
+                                                {"title", "Title", &Contents::title},
+                                                {"marks", "Rotors and probes", &Contents::marks},
+                                                {"clicks", "Clicks", &Contents::clicks},
+                                                {"charts", "Charts", &Contents::charts},
+                                                {"copy", "Both sides", &Contents::copy},
+                                                {"labels", "Names of parts", &Contents::labels},
+                                                {"text", "Lesson's text", &Contents::text}}};
   return all;
 }
 

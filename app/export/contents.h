@@ -15,7 +15,7 @@ struct Contents {
     const char* label;
     bool Contents::* isShown;
   };
-  static const std::array<Part, 8>& parts();
+  static const std::array<Part, 10>& parts();
 
   bool colourBar = true;
   bool time = true;
@@ -25,6 +25,8 @@ struct Contents {
   bool clicks = true;
   bool charts = false;
   bool copy = true;
+  bool labels = true;
+  bool text = true;  ///< A lesson's movie has its steps' texts, pauses and views.
 
   /// Names are separated by commas. Throws InputError, at `origin`.
   void change(const std::string& names, bool isShown, const std::string& origin);

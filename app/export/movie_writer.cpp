@@ -61,13 +61,11 @@ class FfmpegWriter final : public MovieWriter {
     if (ffmpeg_.state() != QProcess::Running) fail();
   }
 
+  void addSubtitle(const Subtitle& subtitle) override { subtitles_.push_back(subtitle); }
+
   void finish() override {
-    ffmpeg_.closeWriteChannel();
-    ffmpeg_.waitForFinished(-1);
-    if (ffmpeg_.exitStatus() != QProcess::NormalExit || ffmpeg_.exitCode() != 0) fail();
-    // ffmpeg may report a failure to write and still exit with 0.
-    if (ffmpeg_.setReadChannel(QProcess::StandardError); ffmpeg_.peek(1 << 16).contains("Error writing"))
-      fail();
+    awaitFfmpeg();
+    if (!subtitles_.empty() && extensionOf(name_) != ".gif") addSubtitleTrack();
     if (extensionOf(name_) == ".mp4") {
       std::ofstream movie(file_.temporaryPath(), std::ios::binary | std::ios::app);
       if (!(movie << mp4BoxWith(scenario_)).flush())
@@ -77,6 +75,35 @@ class FfmpegWriter final : public MovieWriter {
   }
 
  private:
+  void awaitFfmpeg() {
+    ffmpeg_.closeWriteChannel();
+    ffmpeg_.waitForFinished(-1);
+    if (ffmpeg_.exitStatus() != QProcess::NormalExit || ffmpeg_.exitCode() != 0) fail();
+    // ffmpeg may report a failure to write and still exit with 0.
+    if (ffmpeg_.setReadChannel(QProcess::StandardError); ffmpeg_.peek(1 << 16).contains("Error writing"))
+      fail();
+  }
+
+  /// Their times are known only at the end, so the finished video is copied into a file that has them too.
+  void addSubtitleTrack() {
+    const ScratchFolder scratch;
+    const std::filesystem::path video = scratch.path() / ("video" + extensionOf(name_));
+    std::error_code error;
+    if (!std::filesystem::copy_file(file_.temporaryPath(), video, error))
+      throw RunError(
+          fmt::format("{}: the movie was not saved. {}: {}.", name_, video.string(), error.message()));
+    const QString format =
+        extensionOf(name_) == ".mp4" ? "mov_text -movflags +faststart -f mp4" : "webvtt -f webm";
+    ffmpeg_.start(
+        ffmpegPath(),
+        QString("-nostdin -loglevel error -xerror -y -i").split(' ')
+            << QString::fromStdString("file:" + video.string())
+            << ("-f webvtt -i pipe:0 -map 0 -map 1 -disposition:s 0 -c:v copy -c:s " + format).split(' ')
+            << QString::fromStdString("file:" + file_.temporaryPath().string()));
+    ffmpeg_.write(QByteArray::fromStdString(formatWebVtt(subtitles_)));
+    awaitFfmpeg();
+  }
+
   [[noreturn]] void fail() {
     ffmpeg_.waitForFinished(1000);
     const std::string said = ffmpeg_.readAllStandardError().trimmed().toStdString();
@@ -86,6 +113,7 @@ class FfmpegWriter final : public MovieWriter {
 
   std::string name_;
   std::string scenario_;
+  std::vector<Subtitle> subtitles_;
   PendingFile file_;
   QProcess ffmpeg_;
 };

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "app/export/subtitles.h"
 #include "core/simulation/clock.h"
 #include "lib/formats/picture.h"
 
@@ -13,6 +14,8 @@ class MovieWriter {
  public:
   virtual ~MovieWriter() = default;
   virtual void add(const Picture& picture) = 0;
+  /// Formats that have no subtitles leave it out.
+  virtual void addSubtitle(const Subtitle& /*subtitle*/) {}
   virtual void finish() = 0;
 };
 

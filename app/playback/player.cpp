@@ -4,7 +4,7 @@
 #include <future>
 #include <utility>
 
-#include "lib/experiment/lesson_check.h"
+#include "lib/lesson/lesson_check.h"
 
 namespace rotorlab {
 namespace {
@@ -58,7 +58,11 @@ void Player::show(std::shared_ptr<const RunSetup> setup) {
   view_ = setup->view;
   next_.opened = std::move(setup);
   reporter_ = {};
-  bookmarks_.clear();
+  Session::Version start = session_->version();
+  start.tick = 0;
+  for (Session::Version::Events* events : {&start.original, &start.copy})
+    std::erase_if(*events, [](const auto& event) { return event->serial > 0; });
+  bookmarks_ = {{0, start}};
   isInStep_ = false;
   pauseAt_ = -1;
   pacer_ = {};
@@ -189,6 +193,30 @@ void Player::skipStep() {
   });
 }
 
+void Player::skipAhead(double duration) {
+  if (duration > 0)
+    sendJump([this, duration] { session_->seek(session_->tick() + session_->clock().tickAt(duration)); });
+}
+
+void Player::rush(const LessonStep& step, double playing) {
+  skipAhead(step.skip);
+  sendToRun([this, step] {
+    finishSeek();
+    applyStep(step, *session_);
+    reporter_.markAllStale();
+  });
+  skipAhead(playing);
+}
+
+void Player::takeOffer(const Event& otherwise) {
+  sendToRun([this, otherwise] {
+    finishSeek();
+    Event event = otherwise;
+    for (const Aid& aid : aidsOf(session_->run(), view_.aids)) event = aid.offer.value_or(event);
+    session_->post({event});
+  });
+}
+
 void Player::bookmark(std::size_t number) {
   sendToRun([this, number] { bookmarks_[number] = session_->version(); });
 }
@@ -219,15 +247,14 @@ void Player::setFrameInterval(double seconds) {
   send([this, seconds] { frameInterval_ = seconds; });
 }
 
-std::shared_future<Scenario> Player::recording(std::optional<std::vector<Keyframe>> keyframes) {
-  const auto task =
-      std::make_shared<std::packaged_task<Scenario()>>([this, keyframes = std::move(keyframes)] {
-        if (!session_) throw RunError("There is no run to save yet.");
-        Scenario scenario = session_->recording();
-        scenario.view = settingsOf(view_, session_->run().experiment().description());
-        if (keyframes) scenario.keyframes = *keyframes;
-        return scenario;
-      });
+std::shared_future<Scenario> Player::recording(std::function<void(Scenario&)> amend) {
+  const auto task = std::make_shared<std::packaged_task<Scenario()>>([this, amend = std::move(amend)] {
+    if (!session_) throw RunError("There is no run to save yet.");
+    Scenario scenario = session_->recording();
+    scenario.view = settingsOf(view_, session_->run().experiment().description());
+    if (amend) amend(scenario);
+    return scenario;
+  });
   std::shared_future<Scenario> result = task->get_future();
   send([task] { (*task)(); });
   return result;

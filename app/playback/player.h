@@ -41,6 +41,12 @@ class Player {
   void play(const LessonStep& step);
   /// Jumps to the end of the lesson step that is playing.
   void skipStep();
+  /// Does a step and jumps over its time, or over only so much of its playing.
+  void rush(const LessonStep& step, double playing);
+  void skipAhead(double duration);
+  /// Posts what the view's aids offer now, or `otherwise` if the offer has gone.
+  void takeOffer(const Event& otherwise);
+  /// Bookmark 0 is always the start of the run, before anything that the user did.
   void bookmark(std::size_t number);
   void returnTo(std::size_t number);
 
@@ -50,8 +56,9 @@ class Player {
   void setFrameInterval(double seconds);
 
   /// The run as a scenario that ends where the earlier commands leave it. It is ready for any later command,
-  /// and once a settled report has come. The window's thread must not wait for it.
-  std::shared_future<Scenario> recording(std::optional<std::vector<Keyframe>> keyframes = {});
+  /// and once a settled report has come. The window's thread must not wait for it. `amend` adds what only the
+  /// window knows.
+  std::shared_future<Scenario> recording(std::function<void(Scenario&)> amend = {});
   Report takeReport();
 
   /// How far the run that is being prepared has come. Any thread may ask.

@@ -15,6 +15,7 @@ namespace rotorlab {
 struct Notice {
   std::string text;
   bool isError = false;
+  std::string file;  ///< One that has just been saved, and that the user may want to open.
 };
 
 struct PlayState {

@@ -16,4 +16,17 @@ inline QString tooltip(const std::string& text, const std::string& aside = {}) {
   return "<qt>" + qt(text).toHtmlEscaped() + second + "</qt>";
 }
 
+/// A unit as it is printed: "mS/cm²" for "mS/cm^2".
+inline QString printedUnit(const std::string& unit) {
+  return qt(unit)
+      .replace("^2", "²")
+      .replace("^3", "³")
+      .replace("uF", "µF")
+      .replace("uA", "µA")
+      .replace("uM", "µM");
+}
+
+/// The typeface of the scene's own text, for what stands beside it in a picture.
+inline constexpr const char* figureTypeface = "DejaVu Sans";
+
 }  // namespace rotorlab

@@ -6,6 +6,8 @@
 #include <QPalette>
 #include <QSvgRenderer>
 
+#include <QProxyStyle>
+#include <QStyleOption>
 #include "app/qt/qt_text.h"
 #include "core/support/resources.h"
 
@@ -39,11 +41,39 @@ class ThemedIcon final : public QIconEngine {
   QByteArray svg_;
 };
 
+/// Fusion's own tick boxes and radio buttons can hardly be seen on a dark panel.
+class ClearTicks final : public QProxyStyle {
+ public:
+  ClearTicks() : QProxyStyle("Fusion") {}
+
+  void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                     const QWidget* widget) const override {
+    if (element != PE_IndicatorCheckBox && element != PE_IndicatorRadioButton) {
+      QProxyStyle::drawPrimitive(element, option, painter, widget);
+      return;
+    }
+    const bool isOn = option->state.testFlag(State_On);
+    const QRectF box = QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5);
+    const double corner = element == PE_IndicatorCheckBox ? 3 : box.width() / 2;
+    painter->save();
+    painter->setRenderHint(QPainter::Antialiasing);
+    painter->setPen(toQt(option->state.testFlag(State_HasFocus) ? theme().cue : theme().dimText));
+    painter->setBrush(toQt(isOn ? theme().accent : theme().background));
+    painter->drawRoundedRect(box, corner, corner);
+    const auto at = [&](double x, double y) {
+      return box.topLeft() + QPointF(x * box.width(), y * box.height());
+    };
+    painter->setPen(QPen(Qt::white, box.width() / 7, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    if (isOn) painter->drawPolyline(QPolygonF({at(0.24, 0.52), at(0.43, 0.72), at(0.77, 0.3)}));
+    painter->restore();
+  }
+};
+
 }  // namespace
 
 void applyTheme() {
   const Theme& now = theme();
-  if (qApp->styleSheet().isEmpty()) QApplication::setStyle("Fusion");
+  if (qApp->styleSheet().isEmpty()) QApplication::setStyle(new ClearTicks);
   QPalette palette(toQt(now.raised), toQt(now.panel));
   palette.setColor(QPalette::Base, toQt(now.background));
   palette.setColor(QPalette::AlternateBase, toQt(now.panel));

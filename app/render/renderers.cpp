@@ -25,7 +25,9 @@ Renderer rendererOf(const GridOutput& output) {
             if (frame.solid) return std::make_unique<SolidCamera>(grid, frame.solid, view, picture, scale);
             return std::make_unique<PlaneCamera>(grid, view, picture, scale);
           },
-          .extent = std::max({grid.nx, grid.ny, grid.nz}) * grid.spacing};
+          .extent = std::max({grid.nx, grid.ny, grid.nz}) * grid.spacing,
+          .unit = grid.unit,
+          .isWide = !grid.isSolid() && grid.nx > 2 * grid.ny};
 }
 
 Renderer rendererOf(const MeshOutput& output) {
@@ -36,7 +38,8 @@ Renderer rendererOf(const MeshOutput& output) {
               [box](const Frame& frame, const View& view, Size picture, double scale) {
                 return std::make_unique<MeshCamera>(box, frame.solid, view, picture, scale);
               },
-          .extent = std::max({box.nx, box.ny, box.nz}) * box.spacing};
+          .extent = std::max({box.nx, box.ny, box.nz}) * box.spacing,
+          .unit = box.unit};
 }
 
 Renderer rendererOf(const TreeOutput& /*output*/) {

@@ -17,6 +17,8 @@ struct Renderer {
   /// The longest side of what is drawn, in its own unit. It is 0 if clicks name things instead of places, and
   /// then neither the brush nor clicks are marked.
   double extent = 0;
+  std::string unit;
+  bool isWide = false;  ///< What is drawn is a strip, which leaves room under it and none beside it.
 };
 
 /// The one place that chooses a renderer for the output that is the scene.

@@ -74,11 +74,25 @@ void Scene::compose(const Frame& frame, RenderSettings settings) {
   marks.begin();
   parts_->layer->show(frame, settings, marks);
   if (settings.view.showsMarks) drawOverlay(marks, camera, settings.scale, frame.overlay);
+  for (const Aid& aid : frame.aids) {
+    if (settings.view.showsMarks && !settings.omittedAids.contains(aid.role))
+      drawOverlay(marks, camera, settings.scale, {aid.markers});
+  }
+  if (const Aid* shading = frame.shading())
+    marks.text(shading->shadeLabel, Pixel(camera.frame().size().x - 8 * settings.scale, 16 * settings.scale),
+               {.size = 13 * settings.scale,
+                .colour = paletteColour(neutralColour),
+                .align = Canvas::Align::Right,
+                .backed = true});
   const bool hasPlaces = parts_->renderer.extent > 0;
   if (settings.brush && hasPlaces) drawBrush(marks, camera, settings.scale, *settings.brush);
   if (hasPlaces) drawOverlay(marks, camera, settings.scale, {settings.cues});
   marks.text(settings.label, Pixel(8 * settings.scale, camera.frame().size().y - 16 * settings.scale),
              {.size = 14 * settings.scale, .colour = paletteColour(neutralColour), .backed = true});
+  if (settings.view.isCompact && hasPlaces) {
+    const Box inset{Pixel(10, 33) * settings.scale, camera.frame().size()};
+    drawScaleBar(marks, inset, settings.scale, camera.pixelsPerUnit(), parts_->renderer.unit, !frame.solid);
+  }
   marks.finish();
 
   if (std::exchange(parts_->mapName, settings.view.colourMap) != settings.view.colourMap) {
@@ -95,7 +109,7 @@ void Scene::drawLegend(const Frame& frame, const RenderSettings& settings, const
     drawColourBar(legend, camera.frame(), settings.scale, frame.info, parts_->colours);
     drawLevels(legend, camera.frame(), settings.scale, frame.info, view.shownLevels());
   }
-  if (view.showsScale) parts_->layer->drawScale(legend, frame, settings);
+  if (view.showsScale && (!view.isCompact || frame.tree)) parts_->layer->drawScale(legend, frame, settings);
   if (view.showsTime)
     drawHeading(legend, camera.frame(), settings.scale, formatTime(frame.time, parts_->clock),
                 captionOf(frame, view));

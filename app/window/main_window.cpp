@@ -7,37 +7,33 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
-#include <QSplitter>
 #include <QStyle>
 #include <QTimer>
 
+#include <QApplication>
+#include <QComboBox>
 #include "app/qt/qt_text.h"
 #include "app/render/gl/gl_context.h"
 #include "app/window/guide/guide_pane.h"
+#include "app/window/guide/lesson_editor.h"
 #include "app/window/menus/device_menu.h"
 #include "app/window/menus/file_menu.h"
 #include "app/window/menus/recovery.h"
 #include "app/window/parameters/comparison_bar.h"
 #include "app/window/parameters/parameter_panel.h"
+#include "app/window/parameters/quick_controls.h"
 #include "app/window/scene/scene_pair.h"
 #include "app/window/source/source_pane.h"
 #include "app/window/status/banner.h"
 #include "app/window/status/status_line.h"
 #include "app/window/tools/tool_box.h"
+#include "app/window/transport/play_bar.h"
 #include "app/window/view/solid_controls.h"
 #include "app/window/view/tree_controls.h"
+#include "app/window/window_layout.h"
 
 namespace rotorlab {
 namespace {
-
-QWidget* columnOf(std::initializer_list<QWidget*> rows, QWidget* growing = nullptr) {
-  auto* whole = new QWidget;
-  auto* column = new QVBoxLayout(whole);
-  column->setContentsMargins(0, 0, 0, 0);
-  column->setSpacing(0);
-  for (QWidget* row : rows) column->addWidget(row, row == growing ? 1 : 0);
-  return whole;
-}
 
 void setHighlighted(QWidget* control, bool on) {
   if (control == nullptr) return;
@@ -54,23 +50,27 @@ void setHighlighted(QWidget* control, bool on) {
 MainWindow::MainWindow(const Launch& launch)
     : scenes_(new ScenePair(controller_)),
       charts_(new ChartPanel(controller_)),
-      files_(new FileMenu(*this, controller_, *scenes_, *charts_)),
+      files_(new FileMenu(*this, controller_, lesson_, *scenes_, *charts_)),
       comparison_(new ComparisonBar(controller_)),
       guide_(new GuidePane(controller_, lesson_)),
+      quick_(new QuickControls(controller_, lesson_)),
+      editor_(new LessonEditor(controller_, lesson_)),
       parameters_(new ParameterPanel(controller_)),
       source_(new SourcePane(controller_)),
-      banner_(new Banner(*scenes_)),
+      banner_(new Banner(*this, *charts_)),
       remembers_(launch.remembers) {
   setWindowTitle("Rotorlab");
   setContextMenuPolicy(Qt::NoContextMenu);
   setAcceptDrops(true);
-  addMenusAndBars();
+  std::vector<QWidget*> bars = addMenusAndBars();
   auto* devices = new DeviceMenu(*this, controller_, *scenes_, launch.mayShare);
   menuBar()->addMenu(devices);
   addHelp();
   setStatusBar(new StatusLine(controller_, scenes_->original()));
-  layOut();
+  bars.push_back(statusBar());
+  layOut(bars);
   connectScenes();
+  keepFocusOnScene();
 
   // A device can share only with a context that exists when it is opened.
   connect(
@@ -96,7 +96,11 @@ MainWindow::MainWindow(const Launch& launch)
 void MainWindow::remember() {
   const QSettings settings;
   restoreGeometry(settings.value("window/geometry").toByteArray());
-  columns_->restoreState(settings.value("window/columns").toByteArray());
+  layout_->restoreColumns(settings.value("window/columns").toByteArray());
+  // Whoever has used a version without the simple view keeps the view that they know.
+  layout_->setSimple(settings.value("window/simple", !settings.contains("window/geometry")).toBool());
+  connect(layout_, &WindowLayout::changed, this,
+          [this] { QSettings().setValue("window/simple", layout_->isSimple()); });
   if (settings.value("window/light").toBool()) findChild<QAction*>("light")->trigger();
 
   if (settings.status() != QSettings::NoError || !settings.isWritable()) {
@@ -122,48 +126,45 @@ void MainWindow::remember() {
       static_cast<Qt::ConnectionType>(Qt::QueuedConnection | Qt::SingleShotConnection));
 }
 
-void MainWindow::layOut() {
-  auto* middle = new QSplitter(Qt::Vertical);
-  middle->addWidget(scenes_);
-  middle->addWidget(charts_);
-  middle->setStretchFactor(0, 1);
-  middle->setSizes({500, 140});
-  middle->setCollapsible(0, false);
-  // Many charts stand in a column beside the scene, and a few in a row under it.
-  connect(charts_, &ChartPanel::arranged, middle, [this, middle](bool inColumn) {
-    const Qt::Orientation orientation = inColumn ? Qt::Horizontal : Qt::Vertical;
-    const bool hadEcg = middle->property("hasEcg").toBool();
-    const bool hasEcg = charts_->board().showsEcg();
-    if (middle->orientation() == orientation && hadEcg == hasEcg) return;
-    middle->setProperty("hasEcg", hasEcg);
-    middle->setOrientation(orientation);
-    middle->setStretchFactor(1, inColumn ? 1 : 0);
-    const int room = inColumn ? middle->width() : middle->height();
-    const int usual = inColumn ? room * 2 / 5 : std::max(140, room / (scenes_->isComparing() ? 3 : 5));
-    const int share = hasEcg ? room * 47 / 100 : usual;
-    middle->setSizes({room - share, share});
-  });
-
-  auto* overSource = new QSplitter(Qt::Vertical);
-  overSource->addWidget(middle);
-  overSource->addWidget(source_);
-  overSource->setChildrenCollapsible(false);
-  overSource->setSizes({400, 230});
-  QWidget* controls = columnOf({tools_->options(), new SolidControls(controller_),
-                                new TreeControls(controller_, *source_), comparison_});
+void MainWindow::layOut(std::vector<QWidget*> bars) {
   QWidget* timeline = makeTimelineBar();
+  playBar_ = new PlayBar(*this, controller_, lesson_);
+  layout_ = new WindowLayout(*this, controller_, lesson_,
+                             {scenes_, charts_, guide_, quick_, parameters_, editor_, source_,
+                              new SolidControls(controller_), new TreeControls(controller_, *source_),
+                              comparison_, tools_->options(), timeline, playBar_, std::move(bars)});
+  connect(layout_, &WindowLayout::changed, this, &MainWindow::followLayout);
+  connect(guide_, &GuidePane::otherViewRequested, this, [this] { layout_->setSimple(!layout_->isSimple()); });
+  connect(editor_, &LessonEditor::closeRequested, this, [this] { layout_->setEditing(false); });
+  connect(editor_, &LessonEditor::saveRequested, findChild<QAction*>("save"), &QAction::trigger);
+  followLayout();
+}
 
-  columns_ = new QSplitter;
-  columns_->setObjectName("columns");
-  columns_->addWidget(guide_);
-  columns_->addWidget(columnOf({controls, overSource, timeline}, overSource));
-  columns_->addWidget(parameters_);
-  columns_->setStretchFactor(1, 1);
-  columns_->setSizes({236, 500, 300});
-  columns_->setCollapsible(1, false);
-  for (QSplitter* splitter : {middle, overSource, columns_}) splitter->setHandleWidth(1);
-  setCentralWidget(columns_);
-  hiddenInPresentation_.insert(hiddenInPresentation_.end(), {controls, timeline, parameters_, statusBar()});
+void MainWindow::followLayout() {
+  const bool isPresenting = layout_->isPresenting();
+  findChild<QAction*>("simple")->setChecked(layout_->isSimple());
+  findChild<QAction*>("edit-lesson")->setChecked(layout_->isEditing());
+  findChild<QAction*>("present")->setChecked(isPresenting);
+  findChild<QAction*>("present")->setIconText(isPresenting ? "Leave" : "Present");
+  findChild<QAction*>("leave")->setEnabled(isPresenting);
+  const auto setKeys = [&](const char* name, const QKeySequence& always, const QKeySequence& presenting) {
+    findChild<QAction*>(name)->setShortcuts(isPresenting ? QList{always, presenting} : QList{always});
+  };
+  setKeys("next-step", Qt::Key_PageDown, Qt::Key_Right);
+  setKeys("previous-step", Qt::Key_PageUp, Qt::Key_Left);
+  tools_->setHelpful(!layout_->showsAllControls());
+  showStep();
+  scenes_->original().setFocus();
+}
+
+/// A list keeps the focus after its popup has closed, and the arrow keys would then change it unseen.
+void MainWindow::keepFocusOnScene() {
+  connect(qApp, &QApplication::focusChanged, this, [this](QWidget* old, QWidget* now) {
+    const bool isBackFromPopup = old != nullptr && qobject_cast<QComboBox*>(now) != nullptr &&
+                                 now->window() == this && old->window() != this &&
+                                 old->window()->parentWidget() == now;
+    if (isBackFromPopup) scenes_->original().setFocus();
+  });
 }
 
 void MainWindow::connectScenes() {
@@ -172,7 +173,7 @@ void MainWindow::connectScenes() {
     // Drawing in software takes its time from the solver.
     if (drawsInSoftware_)
       controller_.setFrameInterval(showsSolid(setup.experiment.description()) ? 1.0 / 21 : 1.0 / 31);
-    setWindowTitle(qt(setup.base.title.empty() ? setup.base.name : setup.base.title) + " – Rotorlab");
+    showTitle();
   });
   connect(&controller_, &RunController::noticed, banner_, &Banner::announce);
   for (SceneView* view : scenes_->views()) {
@@ -182,54 +183,45 @@ void MainWindow::connectScenes() {
   connect(guide_, &GuidePane::galleryRequested, files_, &FileMenu::browse);
   // Queued, since a new run's tools and parameters are not there yet.
   connect(&lesson_, &LessonController::changed, this, &MainWindow::showStep, Qt::QueuedConnection);
+  connect(
+      tools_, &ToolBox::toolChosen, playBar_,
+      [this] {
+        playBar_->showTools();
+        highlightControl();
+      },
+      Qt::QueuedConnection);
+  connect(&controller_, &RunController::lessonRewritten, this, &MainWindow::showTitle);
+}
+
+void MainWindow::showTitle() {
+  const Scenario& scenario = controller_.current()->base;
+  setWindowTitle(qt(scenario.title.empty() ? scenario.name : scenario.title) + " – Rotorlab");
 }
 
 void MainWindow::showStep() {
+  if (controller_.current() == nullptr) return;
   for (SceneView* view : scenes_->views()) view->setCues(lesson_.cues());
   for (const char* name : {"next-step", "previous-step"})
-    findChild<QAction*>(name)->setEnabled(lesson_.step() != nullptr || !columnsBeforePresentation_.isEmpty());
-  setHighlighted(highlighted_, false);
-  highlighted_ = parameters_->reveal(lesson_.control());
-  for (QAction* action : tools_->actions()) {
-    if (lesson_.control().empty() || action->objectName() != qt(lesson_.control())) continue;
-    highlighted_ = tools_->widgetForAction(action);
-    if (action->isCheckable()) action->trigger();
-  }
-  setHighlighted(highlighted_, true);
+    findChild<QAction*>(name)->setEnabled(lesson_.step() != nullptr || layout_->isPresenting());
+  findChild<QAction*>("edit-lesson")->setText(lesson_.steps().empty() ? "Write a Lesson" : "Edit the Lesson");
+  if (auto* tool = tools_->findChild<QAction*>(qt(lesson_.control()));
+      !lesson_.control().empty() && tool != nullptr && tool->isCheckable())
+    tool->trigger();
+  quick_->rebuild(layout_->isPresenting(), layout_->isEditing());
+  playBar_->showTools();
+  highlightControl();
 }
 
-void MainWindow::setPresenting(bool isPresenting) {
-  if (isPresenting == !columnsBeforePresentation_.isEmpty()) return;
-  const QByteArray before =
-      std::exchange(columnsBeforePresentation_, isPresenting ? columns_->saveState() : QByteArray());
-  for (QWidget* part : hiddenInPresentation_) part->setVisible(!isPresenting);
-  // The shortcuts of a hidden menu bar would stop working, so add them to the window too.
-  menuBar()->setMaximumHeight(isPresenting ? 0 : QWIDGETSIZE_MAX);
-  setWindowState(windowState().setFlag(Qt::WindowFullScreen, isPresenting));
-
-  const QSize room = screen()->size();
-  const double magnification = isPresenting ? std::max(1.25, room.height() / 620.0) : 1;
-  for (SceneView* view : scenes_->views()) view->setMagnification(magnification);
-  QFont large = font();
-  large.setPointSizeF(large.pointSizeF() * magnification);
-  charts_->setPresenting(isPresenting, large);
-  guide_->setPresenting(isPresenting);
-  if (isPresenting) {
-    columns_->setSizes({room.width() * 28 / 100, width() - room.width() * 28 / 100, 0});
-  } else {
-    columns_->restoreState(before);
+void MainWindow::highlightControl() {
+  const std::string control = lesson_.control();
+  const bool isFull = layout_->showsAllControls();
+  setHighlighted(highlighted_, false);
+  highlighted_ = isFull ? parameters_->reveal(control) : quick_->controlOf(control);
+  const QToolBar* bar = isFull ? static_cast<QToolBar*>(tools_) : playBar_;
+  for (QAction* action : bar->actions()) {
+    if (!control.empty() && action->objectName() == qt(control)) highlighted_ = bar->widgetForAction(action);
   }
-
-  findChild<QAction*>("present")->setChecked(isPresenting);
-  findChild<QAction*>("leave")->setEnabled(isPresenting);
-  const auto setKeys = [&](const char* name, const QKeySequence& always, const QKeySequence& presenting) {
-    findChild<QAction*>(name)->setShortcuts(isPresenting ? QList{always, presenting} : QList{always});
-  };
-  setKeys("next-step", Qt::Key_PageDown, Qt::Key_Right);
-  setKeys("previous-step", Qt::Key_PageUp, Qt::Key_Left);
-  showStep();
-  scenes_->original().setFocus();
-  if (isPresenting) banner_->announce({"→ or Page Down goes on, ← or Page Up goes back, and Esc leaves."});
+  setHighlighted(highlighted_, true);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -254,11 +246,13 @@ void MainWindow::closeEvent(QCloseEvent* event) {
   event->setAccepted(!files_->isExporting() ||
                      QMessageBox::question(this, "Quit", "A movie is being saved. Quit, and give it up?") ==
                          QMessageBox::Yes);
+  if (event->isAccepted()) event->setAccepted(editor_->mayDiscard());
   if (!event->isAccepted() || !remembers_) return;
-  setPresenting(false);
+  layout_->setPresenting(false);
   QSettings settings;
   settings.setValue("window/geometry", saveGeometry());
-  settings.setValue("window/columns", columns_->saveState());
+  settings.setValue("window/columns", layout_->saveColumns());
+  settings.setValue("window/simple", layout_->isSimple());
   settings.setValue("window/light", theme().isLight);
 }
 

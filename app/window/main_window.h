@@ -6,8 +6,6 @@
 #include "app/window/application.h"
 #include "app/window/guide/lesson_controller.h"
 
-class QSplitter;
-
 namespace rotorlab {
 
 class Banner;
@@ -15,10 +13,14 @@ class ChartPanel;
 class ComparisonBar;
 class FileMenu;
 class GuidePane;
+class LessonEditor;
 class ParameterPanel;
+class PlayBar;
+class QuickControls;
 class ScenePair;
 class SourcePane;
 class ToolBox;
+class WindowLayout;
 
 /// Lays out the parts and connects them to one controller.
 class MainWindow : public QMainWindow {
@@ -35,16 +37,21 @@ class MainWindow : public QMainWindow {
   void dropEvent(QDropEvent* event) override;
 
  private:
-  void addMenusAndBars();
+  /// Returns the bars.
+  std::vector<QWidget*> addMenusAndBars();
+  void addLessonMenu();
   void addStudies(QMenu& menu);
   void addViewChoices(QMenu& menu);
   QToolBar* makeTimelineBar();
   void addHelp();
-  void layOut();
+  void layOut(std::vector<QWidget*> bars);
+  void followLayout();
+  void keepFocusOnScene();
   void connectScenes();
+  void showTitle();
   void showStep();
+  void highlightControl();
   void remember();
-  void setPresenting(bool isPresenting);
 
   RunController controller_;
   LessonController lesson_{controller_};
@@ -53,13 +60,14 @@ class MainWindow : public QMainWindow {
   FileMenu* files_;
   ComparisonBar* comparison_;
   GuidePane* guide_;
+  QuickControls* quick_;
+  LessonEditor* editor_;
   ParameterPanel* parameters_;
   SourcePane* source_;
   Banner* banner_;
   ToolBox* tools_ = nullptr;
-  QSplitter* columns_ = nullptr;
-  std::vector<QWidget*> hiddenInPresentation_;
-  QByteArray columnsBeforePresentation_;
+  PlayBar* playBar_ = nullptr;
+  WindowLayout* layout_ = nullptr;
   QPointer<QWidget> highlighted_;
   bool remembers_;
   bool drawsInSoftware_ = false;

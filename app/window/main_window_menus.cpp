@@ -1,6 +1,7 @@
 #include <QMenuBar>
 #include <QMessageBox>
 
+#include <QApplication>
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QToolButton>
@@ -9,16 +10,21 @@
 #include "app/qt/theme.h"
 #include "app/render/gl/gl_context.h"
 #include "app/window/common/actions.h"
+#include "app/window/guide/guide_pane.h"
+#include "app/window/guide/lesson_editor.h"
 #include "app/window/main_window.h"
 #include "app/window/menus/file_menu.h"
+#include "app/window/menus/manual.h"
 #include "app/window/menus/study_dialog.h"
 #include "app/window/parameters/comparison_bar.h"
 #include "app/window/scene/scene_pair.h"
 #include "app/window/source/source_pane.h"
+#include "app/window/status/banner.h"
 #include "app/window/tools/tool_box.h"
 #include "app/window/transport/timeline_slider.h"
 #include "app/window/transport/transport_bar.h"
 #include "app/window/view/view_bar.h"
+#include "app/window/window_layout.h"
 #include "core/support/resources.h"
 #include "core/support/version.h"
 #include "lib/catalog/simulations.h"
@@ -26,18 +32,19 @@
 
 namespace rotorlab {
 
-void MainWindow::addMenusAndBars() {
+std::vector<QWidget*> MainWindow::addMenusAndBars() {
   menuBar()->addMenu(files_);
   QMenu* edit = menuBar()->addMenu("&Edit");
   QAction* undo =
       makeAction(*this, {"undo", "Undo", "Take back what you did last, and go to that moment.", "Ctrl+Z"},
-                 [this] { controller_.undo(); });
-  QAction* redo =
-      makeAction(*this, {"redo", "Redo", "Do it again.", "Ctrl+Shift+Z"}, [this] { controller_.redo(); });
+                 [this] { editor_->isAncestorOf(focusWidget()) ? editor_->undo() : controller_.undo(); });
+  QAction* redo = makeAction(*this, {"redo", "Redo", "Do it again.", "Ctrl+Shift+Z"}, [this] {
+    editor_->isAncestorOf(focusWidget()) ? editor_->redo() : controller_.redo();
+  });
   edit->addActions({undo, redo});
   connect(&controller_, &RunController::timelineChanged, this, [this, undo, redo] {
-    undo->setEnabled(controller_.timeline().canUndo);
-    redo->setEnabled(controller_.timeline().canRedo);
+    undo->setEnabled(controller_.timeline().canUndo || (editor_->isVisible() && editor_->canUndo()));
+    redo->setEnabled(controller_.timeline().canRedo || editor_->isVisible());
   });
 
   QMenu* run = menuBar()->addMenu("&Run");
@@ -50,35 +57,45 @@ void MainWindow::addMenusAndBars() {
   connect(&controller_, &RunController::timelineChanged, this,
           [this, compare] { compare->setChecked(controller_.compared().has_value()); });
   run->addSeparator();
-  // Without a lesson, the keys of a presentation remote play and reset.
-  run->addActions({compare,
-                   makeAction(*this, {"next-step", "Next Step of the Lesson", "", "PgDown"},
-                              [this] {
-                                if (lesson_.step() != nullptr) {
-                                  lesson_.next();
-                                } else {
-                                  controller_.setPlaying(!controller_.state().playing);
-                                }
-                              }),
-                   makeAction(*this, {"previous-step", "Previous Step", "", "PgUp"}, [this] {
-                     if (lesson_.step() != nullptr) {
-                       lesson_.back();
-                     } else {
-                       controller_.reset();
-                     }
-                   })});
+  run->addAction(compare);
+  addLessonMenu();
 
   tools_ = new ToolBox(controller_, lesson_, *menuBar()->addMenu("&Tools"));
   addStudies(*menuBar()->addMenu("&Measure"));
   QMenu* viewMenu = menuBar()->addMenu("&View");
   auto* view = new ViewBar(controller_, scenes_->original(), *viewMenu);
   addViewChoices(*viewMenu);
+  QMenu* shown = viewMenu->addMenu("Show");
+  connect(shown, &QMenu::aboutToShow, this, [this, shown] { charts_->fillMenu(*shown); });
   for (QToolBar* bar : std::initializer_list<QToolBar*>{transport, tools_, view}) {
     bar->setMovable(false);
-    bar->setIconSize({20, 20});
+    bar->setIconSize({18, 18});
     addToolBar(bar);
-    hiddenInPresentation_.push_back(bar);
   }
+  return {transport, tools_, view};
+}
+
+void MainWindow::addLessonMenu() {
+  QMenu* menu = menuBar()->addMenu("&Lesson");
+  QAction* edit = makeAction(*this, {"edit-lesson", "Write a Lesson", "", "Ctrl+T"}, [this] {
+    layout_->setEditing(!layout_->isEditing());
+    if (layout_->isEditing()) controller_.setPlaying(false);
+  });
+  edit->setCheckable(true);
+  QAction* add = makeAction(*this, {"new-step", "Add Step", "", "Ctrl+Return"}, [this] {
+    layout_->setEditing(true);
+    if (controller_.current() != nullptr && !controller_.isPreparing()) editor_->addStep();
+  });
+  // Without a lesson, the keys of a presentation remote play and reset.
+  QAction* next = makeAction(*this, {"next-step", "Next Step", "", "PgDown"}, [this] {
+    lesson_.step() != nullptr ? guide_->goOn() : controller_.setPlaying(!controller_.state().playing);
+  });
+  QAction* previous = makeAction(*this, {"previous-step", "Previous Step", "", "PgUp"}, [this] {
+    lesson_.step() != nullptr ? lesson_.back() : controller_.reset();
+  });
+  menu->addActions({edit, add});
+  menu->addSeparator();
+  menu->addActions({next, previous});
 }
 
 void MainWindow::addStudies(QMenu& menu) {
@@ -107,7 +124,11 @@ void MainWindow::addStudies(QMenu& menu) {
 
 void MainWindow::addViewChoices(QMenu& menu) {
   menu.addSeparator();
-  QAction* editor = makeAction(*this, {"editor", "Editor of the Equations", "", "Ctrl+E"},
+  QAction* simple = makeAction(*this, {"simple", "Simple View", "", "Ctrl+U"},
+                               [this] { layout_->setSimple(!layout_->isSimple()); });
+  simple->setCheckable(true);
+  menu.addAction(simple);
+  QAction* editor = makeAction(*this, {"editor", "Edit Equations", "", "Ctrl+E"},
                                [this] { source_->setVisible(source_->isHidden()); });
   editor->setCheckable(true);
   menu.addAction(editor);
@@ -135,14 +156,18 @@ void MainWindow::addViewChoices(QMenu& menu) {
     for (SceneView* scene : scenes_->views()) scene->update();
   });
   QAction* present =
-      makeAction(*this, {"present", "Present", "Full screen and large type, for a projector.", "F5"},
-                 [this] { setPresenting(columnsBeforePresentation_.isEmpty()); });
+      makeAction(*this, {"present", "Present", "Full screen and large type, for a projector.", "F5"}, [this] {
+        layout_->setPresenting(!layout_->isPresenting());
+        banner_->announce({layout_->isPresenting()
+                               ? "→ or Page Down goes on, ← or Page Up goes back, and Esc leaves."
+                               : ""});
+      });
   for (QAction* action : {light, present}) action->setCheckable(true);
   menu.addActions({light, present, makeAction(*this, {"full-screen", "Full Screen", "", "F11"}, [this] {
                      setWindowState(windowState() ^ Qt::WindowFullScreen);
                    })});
-  QAction* leave =
-      makeAction(*this, {"leave", "Leave the Presentation", "", "Esc"}, [this] { setPresenting(false); });
+  QAction* leave = makeAction(*this, {"leave", "Leave the Presentation", "", "Esc"},
+                              [this] { layout_->setPresenting(false); });
   leave->setEnabled(false);
   addAction(leave);
 }
@@ -151,23 +176,26 @@ QToolBar* MainWindow::makeTimelineBar() {
   auto* bar = new QToolBar("Timeline");
   bar->setObjectName("timeline-bar");
   bar->setIconSize({18, 18});
+  bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   bar->addActions({findChild<QAction*>("undo"), findChild<QAction*>("redo")});
   bar->addWidget(new TimelineSlider(controller_));
-  for (const char* name : {"compare", "present"}) {
-    auto* action = findChild<QAction*>(name);
-    bar->addAction(action);
-    qobject_cast<QToolButton*>(bar->widgetForAction(action))
-        ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-  }
+  bar->addActions({findChild<QAction*>("compare"), findChild<QAction*>("present")});
   return bar;
 }
 
 void MainWindow::addHelp() {
   QMenu* help = menuBar()->addMenu("&Help");
+  help->addAction(makeAction(*this, {"manual", "Manual"}, [this] {
+    try {
+      (new ManualDialog(*this))->show();
+    } catch (const RunError& error) {
+      banner_->announce({error.what(), true});
+    }
+  }));
   help->addAction(makeAction(*this, {"help", "Mouse and Keys", "", "F1"}, [this] {
     QMessageBox::about(this, "Mouse and Keys", qt(resource("resources/help.html")));
   }));
-  help->addAction(makeAction(*this, {"report", "Report for a Bug Tracker"}, [this] {
+  help->addAction(makeAction(*this, {"report", "Report a Problem"}, [this] {
     SceneView& scene = scenes_->original();
     scene.makeCurrent();
     std::string report =

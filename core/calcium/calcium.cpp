@@ -313,6 +313,10 @@ OutputData Calcium::output(const OutputSpec& spec, std::size_t index) {
         return GridField{{solver_->field(index), grid.fields.at(index), overlay()}, solid()};
       },
       [&](const PlotOutput&) { return scan_.plot(chartSpanOf(problem_->description())); },
+      [&](const AidOutput&) {
+        if (names_.empty()) names_ = problem_->cytosol().namesOfParts();
+        return Aid{.role = Aid::Role::Names, .markers = names_};
+      },
       [&](const TablesOutput&) {
         std::vector<bool> isInside(scan_.points().size());
         std::transform(samplers_.begin() + static_cast<std::ptrdiff_t>(probesInUse()), samplers_.end(),

@@ -80,6 +80,7 @@ class Calcium final : public Simulation {
   /// on the membrane.
   std::vector<Blend> samplers_;
   std::shared_ptr<const Solid> solid_;
+  std::vector<Marker> names_;
   std::size_t nodeCount_;
   double steps_ = 0;
   std::vector<std::string> notices_;

@@ -25,6 +25,7 @@ std::vector<ColumnInfo> calciumColumns() {
   const std::string fluxes = "Flux (µM/ms)";
   const std::string balance = "Balance (µM)";
   std::vector<ColumnInfo> columns = {{"time_ms", "Time"}, {"Ca_uM", "Mean", free, neutralColour}};
+  columns.back().chartTitle = "Free calcium (µM)";
   for (std::size_t m = 0; m < bufferCount; ++m) {
     columns.push_back({.key = fmt::format("{}_uM", bufferNames[m].bound),
                        .label = bufferNames[m].label,
@@ -33,16 +34,17 @@ std::vector<ColumnInfo> calciumColumns() {
                        .startsHidden = true});
   }
   columns.push_back({"net_influx_uM", "Entered", balance, 0});
+  columns.back().chartTitle = "Calcium budget (µM)";
   for (int probe = 1; probe <= static_cast<int>(calciumProbeCount); ++probe)
     columns.push_back({fmt::format("Ca_P{}_uM", probe), fmt::format("P{}", probe), free, probe});
   columns.insert(columns.end(), {{"V_mV", "Voltage"},
                                  {"lcc_uM_per_ms", "L-type", fluxes, 0},
-                                 {"ncx_uM_per_ms", "NCX", fluxes, 1},
+                                 {"ncx_uM_per_ms", "Exchanger", fluxes, 1},
                                  {"pump_uM_per_ms", "Pump", fluxes, 2},
                                  {"leak_uM_per_ms", "Leak", fluxes, 3},
-                                 {"net_release_uM", "From SR", balance, 2},
+                                 {"net_release_uM", "Released from the reticulum", balance, 2},
                                  {"total_change_uM", "Gained", balance, 1},
-                                 {"imbalance_uM", "Error", balance, 6}});
+                                 {"imbalance_uM", "Unaccounted for", balance, 6}});
   return columns;
 }
 
@@ -56,10 +58,11 @@ Description describeCalcium(const Cytosol& cytosol, const Clock& clock, const Ch
                   PlotOutput{"Line scan",
                              "The dye's fluorescence along the white line, over its resting value.",
                              PlotOutput::Form::Raster},
-                  TablesOutput()},
+                  TablesOutput(),
+                  AidOutput{"names", "Names of the parts", "Names the membranes and the cytosol.", true}},
       .columns = calciumColumns(),
       .actions = calciumActions(grid),
-      .tools = {{"spark", "Spark", "Click to release calcium.", "1"},
+      .tools = {{"spark", "Spark", "Click to release calcium.", "1", false, true},
                 {"probe", "Probe", "Click to chart free calcium at a point.", "2"},
                 {"scan", "Line Scan", "Drag to draw the line that is scanned.", "3", true}},
       .commands = {{"pulse",
@@ -75,7 +78,11 @@ Description describeCalcium(const Cytosol& cytosol, const Clock& clock, const Ch
               "∂c/∂t = D ∇²c − Σ R\n∂b/∂t = Db ∇²b + R\nR = kon (B − b) c − koff b\nc is free calcium, and b "
               "what each of four buffers has bound. Channels, exchanger, pump and leak set the flux through "
               "the membranes.",
-          .paper = "Liu, Yao and Yu 2014, Bio-Med Mater Eng 24:1417."}};
+          .paper = "Liu, Yao and Yu 2014, Bio-Med Mater Eng 24:1417.",
+          .about = "This is a tiny piece of one heart cell. The brighter the colour, the more free calcium "
+                   "there is.",
+          .controls = {"spark", "pulse", "lcc.amplitude", "clamp.duration", "fluo3.total"},
+          .comparison = {{"fluo3.total", {chemistry.atRest()[amount::dye] > 0 ? 0.0 : 100.0}}}}};
 }
 
 }  // namespace rotorlab

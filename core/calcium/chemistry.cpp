@@ -27,8 +27,9 @@ void declareBuffers(ParameterReader& reader) {
   constexpr std::array diffusion = {0.1, 0.168, 0.025};
   reader.beginGroup("Buffers");
   for (std::size_t m = 0; m < bufferCount; ++m) {
-    reader.declare({std::string(bufferNames[m].key) + ".total", bufferNames[m].label, "µM", totals[m], 0,
-                    100'000, "The buffer's total concentration. At 0 it is switched off."});
+    const std::string label = bufferNames[m].label + std::string(1 + m == amount::dye ? " (the dye)" : "");
+    reader.declare({std::string(bufferNames[m].key) + ".total", label, "µM", totals[m], 0, 100'000,
+                    "The buffer's total concentration. At 0 it is switched off."});
   }
   reader.declare(diffusionSpec("calcium", "Calcium", 0.39));
   for (std::size_t m = 0; m < diffusion.size(); ++m)

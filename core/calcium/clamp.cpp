@@ -7,7 +7,7 @@ namespace rotorlab {
 
 void Clamp::declare(ParameterReader& reader) {
   reader.beginGroup("Voltage clamp");
-  reader.declare(withSlider({"lcc.amplitude", "L-type flux", "µM/ms", 0.2, 0, 100,
+  reader.declare(withSlider({"lcc.amplitude", "Calcium entry (L-type)", "µM/ms", 0.2, 0, 100,
                              "The peak flux through the L-type channels, per volume of cytosol. It is "
                              "prescribed, and does not follow the pulse's voltage."},
                             0, 1));

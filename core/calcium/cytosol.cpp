@@ -159,4 +159,25 @@ Solid Cytosol::solid() const {
   return solid;
 }
 
+std::vector<Marker> Cytosol::namesOfParts() const {
+  const glm::dvec3 box = vectorOf(grid_.farCorner());
+  std::vector<Marker> names;
+  // Each goes to the node that lies nearest to a place where there is room for the label.
+  const auto add = [&](const char* text, glm::dvec3 shares, const auto& suits) {
+    std::pair<double, Point> nearest(HUGE_VAL, {});
+    for (std::size_t node = 0; node < grid_.nodeCount(); ++node) {
+      const Point place = grid_.positionOf(grid_.indexOf(node));
+      const double distance = glm::distance(vectorOf(place), shares * box);
+      if (distance < nearest.first && suits(node)) nearest = {distance, place};
+    }
+    if (nearest.first < HUGE_VAL)
+      names.push_back({Marker::Shape::Dot, nearest.second, 0, neutralColour, text});
+  };
+  add(shape_.enclosesCytosol ? "Cell membrane" : "T-tubule", {0.5, 0.5, 0.75},
+      [&](std::size_t node) { return tubuleAreas_[node] > 0; });
+  add("Outer membrane", {0.8, 0.5, 1}, [&](std::size_t node) { return outerAreas_[node] > 0; });
+  add("Cytosol", {0.85, 0.3, 0.25}, [&](std::size_t node) { return eighthsAt(grid_.indexOf(node)) == 8; });
+  return names;
+}
+
 }  // namespace rotorlab

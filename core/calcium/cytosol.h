@@ -4,6 +4,7 @@
 
 #include "core/geometry/placement.h"
 #include "core/geometry/surface.h"
+#include "core/simulation/overlay.h"
 #include "core/simulation/scenario.h"
 #include "core/simulation/solid.h"
 
@@ -54,6 +55,8 @@ class Cytosol {
 
   /// The cytosol as a body to draw. Every node of the grid has a value index.
   Solid solid() const;
+  /// Labels for its membranes and for itself.
+  std::vector<Marker> namesOfParts() const;
 
  private:
   bool isFilled(NodeIndex cube) const { return cubes_.contains(cube) && filled_[cubes_.nodeAt(cube)] != 0; }

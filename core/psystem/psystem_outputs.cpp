@@ -64,10 +64,11 @@ std::shared_ptr<const Tree> PSystemRun::tree(Aspect::Of aspect) {
 }
 
 std::string PSystemRun::outcomeText() const {
-  std::string text = fmt::format(
-      "{}\nAnswer: {}\nEnvironment: {}\n",
-      hasSettled() ? fmt::format("Halted after {}.", counted(progress_.steps, "step")) : "Running.", answer(),
-      environment_.empty() ? "empty" : system().textOf(environment_, 100));
+  std::string text =
+      fmt::format("{}\nAnswer: {}\nEnvironment: {}\n",
+                  hasSettled() ? fmt::format("Halted after {}.", counted(progress_.steps, "step"))
+                               : fmt::format("Not halted after {}.", counted(progress_.steps, "step")),
+                  answer(), environment_.empty() ? "empty" : system().textOf(environment_, 100));
   if (const std::optional<Formula>& formula = problem_->formula(); formula && progress_.witness != none) {
     text += fmt::format("Satisfied by {}, such as: {}\n", counted(progress_.solutions, "assignment"),
                         formula->assignmentOf(progress_.witness - 1));
@@ -101,8 +102,7 @@ std::string PSystemRun::rulesUsedText() {
 
 std::string PSystemRun::pickedText() {
   constexpr std::size_t mostBirths = 60;
-  if (progress_.picked == none)
-    return "Click a membrane to see its objects, its lineage and the rules that it has just used.";
+  if (progress_.picked == none) return {};
   const Compartment membrane = solver_->membraneAt(progress_.picked);
   std::string text = fmt::format(
       "Membrane {}: label {}, charge {}, {}.\nObjects: {}", progress_.picked, system().labels[membrane.label],
@@ -125,7 +125,11 @@ std::string PSystemRun::pickedText() {
 
 Plot PSystemRun::plot(std::size_t index) {
   constexpr std::size_t mostPoints = 500;
-  if (index > 0) return {.text = index == 1 ? outcomeText() : pickedText()};
+  if (index == 1) return {.text = outcomeText()};
+  if (index == 2)
+    return {
+        .text = pickedText(),
+        .prompt = "Click a membrane to see its objects, its lineage and the rules that it has just used."};
   Plot plot{{"Step", false, true},
             {"Count", true},
             {{.label = "Membranes", .colour = 2}, {.label = "Objects", .colour = 3}}};

@@ -156,6 +156,24 @@ void PSystemProblem::describe() {
       "[a → v] evolves\na [ ] → [b] sends in\n[a] → [ ] b sends out\n[a] → b dissolves\n[a] → [b] [c] "
       "divides\nIn each step, as many rules apply at once as can.";
   description_.presentation.paper = "Cecilia et al. 2010, Briefings in Bioinformatics 11:313.";
+  description_.presentation.about =
+      "This is a model of computing, inspired by cells. Each box or branch is a membrane, and the names in "
+      "it are "
+      "objects, which rules rewrite at every step.";
+  if (formula_)
+    description_.presentation.about +=
+        " Here x{4,1} says that clause 4 has the next variable, nx{4,1} that it has its negation, r that a "
+        "clause is "
+        "satisfied, and d counts the steps.";
+  description_.presentation.controls = {"inspect", "choice.mode", "choice.seed"};
+  description_.presentation.mainChart = "Outcome, Membrane";
+  description_.presentation.comparison = {
+      {"choice.mode", {setup_.semantics.isRandom ? "ordered" : "random"}}};
+  if (extensionOf(origin_).empty()) {
+    description_.presentation.controls = {"inspect", "sat.variables", "sat.clauses"};
+    description_.presentation.comparison = {
+        {"sat.variables", {formula_ && formula_->variables > 3 ? 3.0 : 5.0}}};
+  }
   description_.settles = description_.goesBackByReplay = true;
 }
 

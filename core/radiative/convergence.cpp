@@ -27,6 +27,10 @@ Plot Convergence::plot(double tolerance) const {
   double longest = 10;
   for (const Curve& attempt : attempts_) longest = std::max(longest, static_cast<double>(attempt.y.size()));
   Plot plot{{"Iteration", longest > 60}, {"Change of S", true}, attempts_};
+  plot.y.shownTitle = "Change in each iteration";
+  if (!attempts_.empty()) plot.curves.back().shownLabel = "This run";
+  for (std::size_t i = 0; i + 1 < attempts_.size(); ++i)
+    plot.curves[i].shownLabel = fmt::format("Earlier ({})", attempts_[i].label);
   plot.curves.push_back({"", {1, longest}, {tolerance, tolerance}, neutralColour, true});
   return plot;
 }

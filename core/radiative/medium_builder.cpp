@@ -75,15 +75,15 @@ MediumBuilder::MediumBuilder(ParameterReader& reader, Scenario& scenario, CubeRe
   }
   if (user_.medium.epsilon.empty()) {
     ParameterSpec epsilon =
-        withSlider({"medium.epsilon", "Epsilon", "", 0.01, 0, 1,
-                    "The share of the extinction that is absorption. The rest is scattering."},
+        withSlider({"medium.epsilon", "Share absorbed", "", 0.01, 0, 1,
+                    "Epsilon, the share of the extinction that is absorption. The rest is scattering."},
                    1e-8, 1);
     epsilon.slidesInPowers = true;
     reader.declare(epsilon);
   }
   if (isSlab() || isUniform) declareBuiltIn(reader);
   if (user_.medium.thermal.empty())
-    reader.declare(withSlider({"medium.source", "Thermal source", "", isUniform ? 0.0 : 1.0, 0, 1e30,
+    reader.declare(withSlider({"medium.source", "Brightness", "", isUniform ? 0.0 : 1.0, 0, 1e30,
                                "B, the intensity that the medium would emit as a black body."},
                               0, 2));
   if (isSlab() || isUniform) {
@@ -99,9 +99,9 @@ MediumBuilder::MediumBuilder(ParameterReader& reader, Scenario& scenario, CubeRe
 
 void MediumBuilder::declareBuiltIn(ParameterReader& reader) const {
   if (!isSlab()) {
-    ParameterSpec thickness =
-        withSlider({"medium.thickness", "Optical depth", "", 1.0, 0, 1e10, "Of the fog, from top to bottom."},
-                   0.01, 100);
+    ParameterSpec thickness = withSlider({"medium.thickness", "Thickness of the fog", "", 1.0, 0, 1e10,
+                                          "Its optical depth, from top to bottom."},
+                                         0.01, 100);
     thickness.slidesInPowers = true;
     reader.declare(thickness);
     return;

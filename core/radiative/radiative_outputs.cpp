@@ -26,6 +26,17 @@ void fitRange(FieldInfo& info, double lowest, double highest, double depth) {
   info.minimum = std::min(roundedOutwards(std::max(lowest, depth * info.maximum), -1), info.maximum / 2);
 }
 
+Aid namesOfParts(const Grid& grid, const std::vector<Body>& bodies) {
+  const Point far = grid.farCorner();
+  Aid aid{.role = Aid::Role::Names,
+          .markers = {{Marker::Shape::Dot, {0, 0, far.z}, 0, neutralColour, "Top: light escapes"},
+                      {Marker::Shape::Dot, {0, 0, 0}, 0, neutralColour, "Bottom"}}};
+  for (const Body& body : bodies)
+    aid.markers.push_back(
+        {Marker::Shape::Dot, body.centre, 0, neutralColour, body.isLamp() ? "Lamp" : "Cloud"});
+  return aid;
+}
+
 }  // namespace
 
 OutputData Radiative::output(const OutputSpec& spec, std::size_t index) {
@@ -38,7 +49,8 @@ OutputData Radiative::output(const OutputSpec& spec, std::size_t index) {
                          solid()};
       },
       [&](const PlotOutput&) { return plot(index); }, [&](const TablesOutput&) { return tables(); },
-      [&](const ArraysOutput&) { return cubes(); });
+      [&](const ArraysOutput&) { return cubes(); },
+      [&](const AidOutput&) { return namesOfParts(lattice().grid, bodies_); });
 }
 
 FieldInfo Radiative::withPresentRange(Shown shown, FieldInfo info) const {
@@ -62,9 +74,9 @@ FieldInfo Radiative::withPresentRange(Shown shown, FieldInfo info) const {
 Overlay Radiative::overlay() const {
   Overlay overlay;
   if (progress_.hasConverged) {
-    overlay.caption = fmt::format("converged in {}", convergence_.iterations());
+    overlay.caption = fmt::format("settled in {} iterations", convergence_.iterations());
   } else if (convergence_.iterations() > 0) {
-    overlay.caption = fmt::format("S changed by {:.3g} %", 100 * progress_.change);
+    overlay.caption = fmt::format("still settling, by {:.2g} %", 100 * progress_.change);
   }
   for (const Body& body : bodies_)
     overlay.markers.push_back({Marker::Shape::Ring, body.centre, body.radius, body.isLamp() ? 0 : 1});
@@ -99,8 +111,10 @@ std::vector<double> Radiative::opticalDepths() const {
 Plot Radiative::profile() const {
   const std::vector<double> depths = opticalDepths();
   const bool spansDecades = depths[0] > 1000 * depths[depths.size() - 2];
-  Plot plot{
-      {"Optical depth", spansDecades}, {"Plane mean", true}, {{"J", depths, {}, 0}, {"S", depths, {}, 1}}};
+  Plot plot{{"Optical depth", spansDecades},
+            {"Plane mean", true},
+            {{"J", depths, {}, 0, false, "Light J"}, {"S", depths, {}, 1, false, "Source S"}}};
+  plot.y.shownTitle = "Mean over each layer";
   for (const PlaneTally& plane : planes_) {
     plot.curves[0].y.push_back(plane.meanIntensity);
     plot.curves[1].y.push_back(plane.source);

@@ -34,6 +34,27 @@ void declareIteration(ParameterReader& reader) {
   declareDoublePrecision(reader);
 }
 
+void describeForNewcomers(Presentation& presentation, const Parameters& parameters) {
+  presentation.about =
+      "This is light in a fog that scatters and absorbs it, seen in slices. The brighter the colour, the "
+      "more light there is.";
+  presentation.controls = {"lamp", "cloud"};
+  for (const char* key : {"medium.thickness", "medium.epsilon", "spot.coolness", "sun.flux"}) {
+    if (parameters.contains(key)) presentation.controls.emplace_back(key);
+  }
+  presentation.firstGroup = "Medium";
+  presentation.mainChart =
+      parameters.contains("spot.coolness") && parameters.number("spot.coolness") == 0 ? "Profile" : "Image";
+  if (parameters.contains("medium.thickness")) {
+    presentation.comparison = {
+        {"medium.thickness", {parameters.number("medium.thickness") > 1 ? 0.5 : 10.0}}};
+  } else if (parameters.contains("medium.epsilon")) {
+    presentation.comparison = {{"medium.epsilon", {parameters.number("medium.epsilon") < 0.1 ? 0.5 : 0.01}}};
+  } else {
+    presentation.comparison = {{"sun.flux", {parameters.number("sun.flux") > 0 ? 0.0 : 10.0}}};
+  }
+}
+
 Description describeRadiative(const Grid& grid, const Placement& placement) {
   const std::string budget = "Energy (H)";
   const auto field = [](const char* key, const char* label) {
@@ -42,11 +63,12 @@ Description describeRadiative(const Grid& grid, const Placement& placement) {
   return {
       .clock = {"iterations", 1, 10, "Iteration"},
       .outputs =
-          {GridOutput{grid,
-                      {field("J", "Mean intensity J"), field("S", "Source function S"),
-                       field("J_over_B", "J / B"), field("extinction", "Extinction")},
-                      false,
-                      placement},
+          {GridOutput{
+               grid,
+               {field("J", "Light (mean intensity J)"), field("S", "Source function S"),
+                field("J_over_B", "Light over own brightness (J / B)"), field("extinction", "Extinction")},
+               false,
+               placement},
            PlotOutput{
                "Convergence",
                "The largest relative change of S in each iteration. Earlier runs stay for comparison."},
@@ -55,14 +77,16 @@ Description describeRadiative(const Grid& grid, const Placement& placement) {
                "Image",
                "The intensity that leaves the medium towards the observer, whose direction is under Results.",
                PlotOutput::Form::Raster},
-           TablesOutput(), ArraysOutput()},
-      .columns = {{"iteration", "Iteration"},
-                  {"change"},
-                  {"H_bottom", "Up, bottom", budget, 0},
-                  {"H_top", "Up, top", budget, 1},
-                  {"absorbed", "Absorbed", budget, 2},
-                  {"imbalance", "Error", budget, 6},
-                  {"J_min"}},
+           TablesOutput(), ArraysOutput(),
+           AidOutput{"names", "Names of the parts", "Names the top, the bottom, lamps and clouds.", true}},
+      .columns =
+          {{"iteration", "Iteration"},
+           {"change"},
+           {.key = "H_bottom", .label = "In at the bottom", .chart = budget, .chartTitle = "Energy flow"},
+           {"H_top", "Out at the top", budget, 1},
+           {"absorbed", "Absorbed", budget, 2},
+           {"imbalance", "Unaccounted for", budget, 6},
+           {"J_min"}},
       .actions = radiativeActions(grid),
       .tools = {{"lamp", "Lamp", "Click a slice to place a lamp.", "1"},
                 {"cloud", "Cloud", "Click a slice to place a cloud.", "2"},
@@ -107,6 +131,7 @@ RadiativeProblem::RadiativeProblem(ParameterReader& reader, Scenario& scenario, 
   declareResults(reader);
   declareRays(reader);
   description_ = describeRadiative(mediumBuilder_->lattice().grid, mediumBuilder_->placement());
+  describeForNewcomers(description_.presentation, reader.declared());
 }
 
 void RadiativeProblem::declareRays(ParameterReader& reader) {

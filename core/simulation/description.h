@@ -33,6 +33,7 @@ struct ToolSpec {
   std::string help;
   std::string shortcut;
   bool drawsLine = false;  ///< A drag is one event, from where it began to where it ended.
+  bool setsGoing = false;  ///< Nothing comes of it until time passes, so the simple view then plays the run.
 };
 
 /// A button that posts events, whose times count from the press.
@@ -60,6 +61,11 @@ struct Presentation {
   std::vector<NamedView> namedViews;  ///< Of a solid. Without any, it has those of a box.
   std::string firstGroup;             ///< Of parameters. The panel moves it to the top.
   bool exportsCharts = false;         ///< Pictures and movies have the charts unless they are left out.
+  std::string about;  ///< A sentence for a newcomer, on what is drawn and what its colours mean.
+  /// What the simple view offers: parameters, aids, tools and buttons, by their keys.
+  std::vector<std::string> controls;
+  std::string mainChart;  ///< What the simple view shows, as View::charts would name it; if empty, the first.
+  Settings comparison;    ///< The parameter in which a copy differs at first, with its value there.
 };
 
 /// All that the window, the command line and the exporter know about a simulation.

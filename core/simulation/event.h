@@ -39,6 +39,7 @@ struct Event {
   /// The arguments as the struct that the action's `read` made of them, once the event has been checked.
   std::any typed;
   bool startsBetweenTicks = false;  ///< Copied from its ActionSpec when the event is checked.
+  std::string command;              ///< The button that posted it, if one did. It is not saved.
 
   bool isDerived(const std::string& key) const {
     return derived.contains(key) && arguments.contains(key) &&

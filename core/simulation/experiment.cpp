@@ -139,6 +139,7 @@ Experiment defineEditedProblem(const SimulationKind& kind, Scenario& scenario) {
   for (Event& event : scenario.events) dropMovedDefaults(event, before, after);
   for (LessonStep& step : scenario.steps) {
     if (step.click) dropMovedDefaults(*step.click, before, after);
+    for (Event& event : step.events) dropMovedDefaults(event, before, after);
   }
   return after;
 }
@@ -233,6 +234,9 @@ Experiment prepare(const SimulationKind& kind, Scenario scenario) {
   if (auto& comparison = scenario.comparison)
     comparison->key = experiment.parameters.spec(comparison->key, scenario.origin).key;
   for (LessonStep& step : scenario.steps) checkStep(experiment, step);
+  attachPictures(scenario);
+  for (std::string& control : scenario.controls)
+    control = knownWord(control, controlsOf(experiment), "control", scenario.origin);
   noteChangedLinks(scenario, experiment.notices);
   noteRoundedTimes(scenario, experiment, experiment.notices);
   experiment.scenario = std::move(scenario);
@@ -289,6 +293,8 @@ void changeParameters(const SimulationKind& kind, Scenario& scenario, const Sett
           fmt::format("With another {}, the scenario's values of these no longer apply: {}.", changed,
                       join(dropped, ", ")));
     std::erase_if(scenario.parameters, outdated);
+    std::erase_if(scenario.controls,
+                  [&](const std::string& key) { return outdated(std::pair(key, Setting())); });
     for (Event& event : scenario.events) {
       if (event.action == setAction) std::erase_if(event.arguments, outdated);
     }

@@ -19,6 +19,7 @@ struct FieldInfo {
   std::string needs;                    ///< A live parameter that must be "on" for the field to have values.
   bool isCyclic = false;                ///< The two ends of its range are the same value, as for an angle.
   std::vector<double> categoryNumbers;  ///< If the categories have numbers of their own, files get those.
+  std::string noValue = "no value";     ///< What a node without a value is, for the readout.
 
   /// Where a value lies along the colour bar, from 0 to 1.
   double shareOf(double value) const {

@@ -29,6 +29,22 @@ struct LessonStep {
   double play = 0;
   std::vector<Expectation> expectations;
   std::string origin;
+  double skip = 0;            ///< How far the run jumps ahead before the text is shown.
+  std::vector<Event> events;  ///< Further ones, whose times count from the start of its playing.
+  std::string picture;  ///< The name of a PNG or JPEG file, in Scenario::data once the lesson is prepared.
+  /// If there are any, the text is a question. The step plays once it is answered, and then explains.
+  std::vector<std::string> choices;
+  std::size_t answer = 0;  ///< The right choice, from 1.
+  std::string explanation;
+
+  bool isQuestion() const { return !choices.empty(); }
 };
+
+/// The simulated time that the steps take together.
+inline double durationOf(const std::vector<LessonStep>& steps) {
+  double sum = 0;
+  for (const LessonStep& step : steps) sum += step.skip + step.play;
+  return sum;
+}
 
 }  // namespace rotorlab

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include <utility>
+#include "core/support/files.h"
 #include "core/support/text.h"
 
 namespace rotorlab {
@@ -15,7 +16,64 @@ std::string controlNamed(const std::string& name, const std::vector<std::string>
   throw InputError(step.origin, fmt::format("there is no control '{}'. {}", name, suggestion(name, known)));
 }
 
+void checkQuestion(const LessonStep& step) {
+  constexpr std::size_t mostChoices = 6;
+  if (!step.isQuestion()) {
+    if (step.answer == 0 && step.explanation.empty()) return;
+    throw InputError(step.origin, "'answer' and 'explanation' need 'choices'.");
+  }
+  if (step.choices.size() < 2 || step.choices.size() > mostChoices ||
+      std::ranges::count(step.choices, "") > 0)
+    throw InputError(step.origin,
+                     fmt::format("a question needs 2 to {} choices, each with a text.", mostChoices));
+  if (step.answer < 1 || step.answer > step.choices.size())
+    throw InputError(
+        step.origin,
+        fmt::format("'answer' must be the number of the right choice, from 1 to {}.", step.choices.size()));
+}
+
+void requirePicture(const std::string& bytes, const std::string& name, const std::string& origin) {
+  if (!bytes.starts_with("\x89PNG") && !bytes.starts_with("\xFF\xD8\xFF"))
+    throw InputError(origin, fmt::format("the picture '{}' is not a PNG or JPEG file.", name));
+}
+
 }  // namespace
+
+std::vector<std::string> controlsOf(const Experiment& experiment) {
+  const Description& description = experiment.description();
+  std::vector<std::string> controls = experiment.parameters.keys();
+  for (const CommandSpec& command : description.commands) controls.push_back(command.name);
+  for (const ToolSpec& tool : description.tools) controls.push_back(tool.action);
+  for (const AidOutput& aid : description.all<AidOutput>()) controls.push_back(aid.key);
+  return controls;
+}
+
+std::shared_ptr<const std::string> readLessonPicture(const std::filesystem::path& file,
+                                                     const std::string& origin) {
+  constexpr std::uintmax_t largest = 8 << 20;
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(file, error);
+  if (error)
+    throw InputError(origin,
+                     fmt::format("the picture '{}' cannot be read: {}.", file.string(), error.message()));
+  if (size > largest)
+    throw InputError(origin, fmt::format("the picture '{}' has more than {} MB. Make it smaller.",
+                                         file.string(), largest >> 20));
+  auto bytes = std::make_shared<const std::string>(readFile(file));
+  requirePicture(*bytes, file.string(), origin);
+  return bytes;
+}
+
+void attachPictures(Scenario& scenario) {
+  for (const LessonStep& step : scenario.steps) {
+    if (step.picture.empty()) continue;
+    if (scenario.data.contains(step.picture)) {
+      requirePicture(*scenario.data.at(step.picture), step.picture, step.origin);
+    } else {
+      scenario.data.emplace(step.picture, readLessonPicture(scenario.folder / step.picture, step.origin));
+    }
+  }
+}
 
 void checkStep(const Experiment& experiment, LessonStep& step) {
   const Description& description = experiment.description();
@@ -32,10 +90,9 @@ void checkStep(const Experiment& experiment, LessonStep& step) {
     const ParameterSpec& spec = experiment.parameters.spec(key, setting.origin);
     step.compare = {{spec.key, {checked(spec, setting), setting.origin}}};
   }
-  if (step.highlight.empty()) return;
-  for (const ToolSpec& tool : description.tools) controls.push_back(tool.action);
-  for (const std::string& key : experiment.parameters.keys()) controls.push_back(key);
-  step.highlight = controlNamed(step.highlight, controls, step);
+  for (Event& event : step.events) event = experiment.check(event);
+  checkQuestion(step);
+  if (!step.highlight.empty()) step.highlight = controlNamed(step.highlight, controlsOf(experiment), step);
 }
 
 std::vector<Event> eventsOf(const LessonStep& step, const Description& description) {
@@ -44,6 +101,7 @@ std::vector<Event> eventsOf(const LessonStep& step, const Description& descripti
     events = std::ranges::find(description.commands, step.press, &CommandSpec::name)->events;
   if (!step.set.empty()) events.push_back({.action = setAction, .arguments = step.set});
   if (step.click) events.push_back(*step.click);
+  events.insert(events.end(), step.events.begin(), step.events.end());
   for (Event& event : events) event.isFromStep = true;
   return events;
 }
@@ -64,8 +122,12 @@ Scenario withStepsDone(const Experiment& experiment) {
   double now = 0;
   for (const LessonStep& step : std::exchange(scenario.steps, {})) {
     std::vector<Event> events = eventsOf(step, experiment.description());
+    now += step.skip;
     for (const auto& [key, setting] : step.compare) {
       const bool isLive = experiment.parameters.spec(key).live;
+      // As in the window, another parameter starts another copy, which has the original's past.
+      if (scenario.comparison && scenario.comparison->key != key)
+        std::erase_if(scenario.events, [](const Event& event) { return event.side == Side::Copy; });
       scenario.comparison = {key, isLive ? std::nullopt : std::optional(setting)};
       if (isLive) events.push_back({.action = setAction, .arguments = step.compare, .side = Side::Copy});
     }

@@ -9,6 +9,17 @@ namespace rotorlab {
 /// Spells the step's names as declared, and fills in its defaults. Throws InputError.
 void checkStep(const Experiment& experiment, LessonStep& step);
 
+/// The keys of everything that a step can highlight or the simple view can offer.
+std::vector<std::string> controlsOf(const Experiment& experiment);
+
+/// The bytes of a picture for a step. Throws InputError, at `origin`, unless it is a PNG or a JPEG of a size
+/// that a lesson can carry.
+std::shared_ptr<const std::string> readLessonPicture(const std::filesystem::path& file,
+                                                     const std::string& origin);
+
+/// Reads the steps' pictures into the scenario's data, so that saving embeds them. Throws InputError.
+void attachPictures(Scenario& scenario);
+
 /// The events of a checked step, without its comparison. Their times count from the start of the step.
 std::vector<Event> eventsOf(const LessonStep& step, const Description& description);
 

@@ -53,8 +53,10 @@ std::filesystem::path locateFile(ParameterReader& reader, Scenario& scenario, co
 Scenario selfContained(Scenario scenario, std::size_t room) {
   // A scenario keeps the files that it holds and does not use, since an edit may turn to them again.
   if (room < roomInScenario)
-    std::erase_if(scenario.data,
-                  [&](const auto& entry) { return mentionsOf(entry.first, scenario).empty(); });
+    std::erase_if(scenario.data, [&](const auto& entry) {
+      return mentionsOf(entry.first, scenario).empty() &&
+             std::ranges::count(scenario.steps, entry.first, &LessonStep::picture) == 0;
+    });
   for (const auto& [path, file] : std::exchange(scenario.linked, {})) {
     const std::vector<Setting*> mentions = mentionsOf(path, scenario);
     if (mentions.empty()) continue;
@@ -85,6 +87,11 @@ std::vector<std::filesystem::path> inputsOf(const Scenario& scenario) {
   inputs.reserve(1 + scenario.files.size() + scenario.linked.size());
   for (const auto& entry : scenario.files) inputs.push_back(scenario.folder / entry.first);
   for (const auto& entry : scenario.linked) inputs.emplace_back(entry.first);
+  // These may be the pictures of a lesson, which were read from beside it.
+  for (const auto& entry : scenario.data) {
+    if (const std::string kind = extensionOf(entry.first); kind == ".png" || kind.starts_with(".jp"))
+      inputs.push_back(scenario.folder / entry.first);
+  }
   return inputs;
 }
 

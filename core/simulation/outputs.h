@@ -4,6 +4,7 @@
 #include <optional>
 #include <variant>
 
+#include "core/simulation/aid.h"
 #include "core/simulation/cubes.h"
 #include "core/simulation/file_mesh.h"
 #include "core/simulation/overlay.h"
@@ -91,6 +92,15 @@ struct PlotOutput {
   std::string dragAction;
 };
 
+/// An aid that the view's key `key` switches on and off.
+struct AidOutput {
+  using Data = Aid;
+  std::string key;
+  std::string label;
+  std::string help;
+  bool isUsuallyOn = false;
+};
+
 /// Tables for the results folder, each written as NAME.csv. Which ones exist follows from the Agenda.
 struct TablesOutput {
   using Data = std::vector<DataTable>;
@@ -123,11 +133,11 @@ struct SourceOutput {
 };
 
 using OutputSpec = std::variant<GridOutput, MeshOutput, TreeOutput, InteriorOutput, PlotOutput, TablesOutput,
-                                ArraysOutput, MeshArraysOutput, SummaryOutput, SourceOutput>;
+                                ArraysOutput, MeshArraysOutput, SummaryOutput, SourceOutput, AidOutput>;
 
 /// std::monostate means that the output has nothing at the moment.
 using OutputData = std::variant<std::monostate, GridField, TreeField, Interior, Plot, std::vector<DataTable>,
-                                Cubes, std::vector<MeshArrays>, Results>;
+                                Cubes, std::vector<MeshArrays>, Results, Aid>;
 
 /// A kind of output that has fields, and can therefore fill the scene.
 template <typename Kind>

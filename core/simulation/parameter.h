@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include <functional>
 #include "core/support/errors.h"
 
 namespace rotorlab {
@@ -63,6 +64,19 @@ struct ParameterSpec {
   std::optional<std::string> sameAs;
   std::string alias;  ///< Another spelling of the key, which files and commands may use.
   std::string group;
+  // The rest changes only what the window shows. Files and commands keep to the keys' own values.
+  std::map<std::string, std::string> choiceLabels;
+  bool isShownAsBlock =
+      false;  ///< It is a factor on a current, and is shown as the percentage that is blocked.
+  std::function<std::string(double value)> gloss;  ///< Says what a value amounts to. It may be null.
+
+  /// These two convert between a value and the number that is shown.
+  double shown(double value) const { return isShownAsBlock ? 100 - 100 * value : value; }
+  double meant(double number) const { return isShownAsBlock ? (100 - number) / 100 : number; }
+  std::string shownUnit() const { return isShownAsBlock ? "% block" : unit; }
+  std::string shownChoice(const std::string& choice) const {
+    return choiceLabels.contains(choice) ? choiceLabels.at(choice) : choice;
+  }
 };
 
 /// Makes the parameter live, with a slider over part of its range.

@@ -11,6 +11,7 @@ struct Axis {
   std::string title;
   bool isLogarithmic = false;
   bool isWhole = false;
+  std::string shownTitle;  ///< If the title, which goes into files, is too terse for a chart.
 };
 
 struct Curve {
@@ -19,6 +20,7 @@ struct Curve {
   std::vector<double> y;
   int colour = 0;
   bool isDashed = false;
+  std::string shownLabel;  ///< If the label, which goes into files, is too terse for the legend.
 };
 
 /// A picture of values, row by row from the bottom, that fills the box between two corners.
@@ -48,6 +50,7 @@ struct Plot {
   std::optional<Raster> raster;
   std::string text;
   std::vector<PlotHandle> handles;
+  std::string prompt;  ///< Stands in for an empty text in the window, but not in pictures.
 };
 
 }  // namespace rotorlab

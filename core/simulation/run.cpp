@@ -192,6 +192,17 @@ Interior interiorOf(Run& run) {
   return all.empty() ? Interior() : all.front();
 }
 
+std::vector<Aid> aidsOf(Run& run, const std::set<std::string>& keys) {
+  std::vector<Aid> aids;
+  std::size_t index = 0;
+  for (const AidOutput& spec : run.experiment().description().all<AidOutput>()) {
+    OutputData output = keys.contains(spec.key) ? run.simulation().output(spec, index) : OutputData();
+    if (auto* aid = std::get_if<Aid>(&output)) aids.push_back(std::move(*aid));
+    ++index;
+  }
+  return aids;
+}
+
 std::vector<Plot> plotsOf(Run& run) {
   return dataOf<PlotOutput>(run, true);
 }

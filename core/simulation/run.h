@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include <set>
 #include "core/simulation/experiment.h"
 
 namespace rotorlab {
@@ -108,6 +109,8 @@ OutputData sceneOf(Run& run, std::size_t index);
 FieldSample fieldOf(Run& run, std::size_t index);
 /// Empty if the simulation has none, or its solver cannot make it.
 Interior interiorOf(Run& run);
+/// Those of the aids that have these keys.
+std::vector<Aid> aidsOf(Run& run, const std::set<std::string>& keys);
 /// One for each PlotOutput.
 std::vector<Plot> plotsOf(Run& run);
 /// The positions of the series' columns that go into files.

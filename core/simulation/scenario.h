@@ -59,6 +59,8 @@ struct Scenario {
   std::string summary;    ///< One sentence, for the gallery.
   std::string equations;  ///< This and `paper` replace the simulation's own texts.
   std::string paper;
+  std::string keywords;               ///< Further words by which the gallery finds it.
+  std::vector<std::string> controls;  ///< If there are any, they replace Presentation::controls.
   std::vector<LessonStep> steps;
   std::vector<LessonStep> stepsSetAside;  ///< Steps that are not being played, which saving brings back.
   std::vector<Keyframe> keyframes;

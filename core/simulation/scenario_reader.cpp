@@ -23,18 +23,17 @@ class ScenarioReader {
     const double format = formatOf(root);
     Scenario scenario{.origin = origin_};
     const Entries entries =
-        knownEntries(root, {"format", "simulation", "title", "description", "until", "saved_by",
-                            "recorded_on", "parameters", "view", "events", "files", "summary", "equations",
-                            "paper", "steps", "keyframes", "comparison", "data", "as_saved"});
+        knownEntries(root, {"format",      "simulation", "title",   "description", "until",      "saved_by",
+                            "recorded_on", "parameters", "view",    "events",      "files",      "summary",
+                            "equations",   "paper",      "steps",   "keyframes",   "comparison", "data",
+                            "as_saved",    "keywords",   "controls"});
     for (const auto& [key, node] : entries) {
       readHeading(key, *node, scenario);
       readTable(key, *node, scenario);
     }
     scenario.needsUpgrade = format == 1 && entries.contains("saved_by");
     if (entries.contains("as_saved")) readAsSaved(table(*entries.at("as_saved"), "as_saved"), scenario);
-    if (!entries.contains("until")) {
-      for (const LessonStep& entry : scenario.steps) scenario.until += entry.play;
-    }
+    if (!entries.contains("until")) scenario.until = durationOf(scenario.steps);
     for (const char* key : {"format", "simulation", "until"}) {
       if (entries.contains(key) || (key == std::string_view("until") && !scenario.steps.empty())) continue;
       throw InputError(origin_,
@@ -53,6 +52,8 @@ class ScenarioReader {
     if (key == "description") scenario.description = trim(text(node, key));
     if (key == "equations") scenario.equations = trim(text(node, key));
     if (key == "paper") scenario.paper = trim(text(node, key));
+    if (key == "keywords") scenario.keywords = trim(text(node, key));
+    if (key == "controls") scenario.controls = texts(node, key);
     if (key == "recorded_on") scenario.recordedOn = text(node, key);
     if (key == "until") scenario.until = time(node, key);
   }
@@ -167,6 +168,14 @@ class ScenarioReader {
     return toText(setting(node, key).value);
   }
 
+  std::vector<std::string> texts(const toml::node& node, const std::string& key) const {
+    if (!node.is_array())
+      throw InputError(place(node), fmt::format(R"('{}' must be a list such as ["one", "two"].)", key));
+    std::vector<std::string> result;
+    for (const toml::node& entry : *node.as_array()) result.emplace_back(trim(text(entry, key)));
+    return result;
+  }
+
   double number(const toml::node& node, const ParameterSpec& spec) const {
     return std::get<double>(checked(spec, setting(node, spec.key)));
   }
@@ -246,11 +255,22 @@ class ScenarioReader {
     return result;
   }
 
+  void readWords(const std::string& key, const toml::node& node, LessonStep& step) const {
+    if (key == "text") step.text = trim(text(node, key));
+    if (key == "picture") step.picture = text(node, key);
+    if (key == "choices") step.choices = texts(node, key);
+    if (key == "answer")
+      step.answer =
+          static_cast<std::size_t>(number(node, {.key = key, .minimum = 1, .maximum = 1000, .whole = true}));
+    if (key == "explanation") step.explanation = trim(text(node, key));
+  }
+
   LessonStep step(const toml::table& source) const {
     LessonStep result{.origin = place(source)};
-    for (const auto& [key, node] : knownEntries(
-             source, {"text", "click", "press", "set", "compare", "highlight", "view", "play", "expect"})) {
-      if (key == "text") result.text = trim(text(*node, key));
+    for (const auto& [key, node] :
+         knownEntries(source, {"text", "click", "press", "set", "compare", "highlight", "view", "play",
+                               "expect", "skip", "events", "picture", "choices", "answer", "explanation"})) {
+      readWords(key, *node, result);
       if (key == "click") result.click = event(table(*node, key));
       if (key == "press") result.press = text(*node, key);
       if (key == "set") flatten(table(*node, key), result.set);
@@ -258,6 +278,8 @@ class ScenarioReader {
       if (key == "highlight") result.highlight = text(*node, key);
       if (key == "view") flatten(table(*node, key), result.view);
       if (key == "play") result.play = time(*node, key);
+      if (key == "skip") result.skip = time(*node, key);
+      if (key == "events") result.events = listOf(*node, key, &ScenarioReader::event);
       if (key == "expect") result.expectations = listOf(*node, key, &ScenarioReader::expectation);
     }
     if (result.text.empty()) throw InputError(result.origin, "this step has no 'text'.");

@@ -88,8 +88,9 @@ std::string asSavedText(const Scenario& scenario) {
          pairsUnlessEmpty("file_checksums", saved.fileChecksums);
 }
 
-std::string eventText(const Event& event) {
-  std::string text = fmt::format("\n[[events]]\nat = {}\n", literal(event.time));
+std::string eventText(const Event& event, const char* heading = "[[events]]", bool namesTimeZero = true) {
+  std::string text = fmt::format("\n{}\n", heading);
+  if (namesTimeZero || event.time != 0) text += fmt::format("at = {}\n", literal(event.time));
   if (const auto& when = event.condition) {
     text += fmt::format("when = {{ column = {}, {} = {} }}\n", quoted(when->column),
                         when->rising ? "rises_through" : "falls_through", literal(when->level));
@@ -108,11 +109,21 @@ std::string tableUnlessEmpty(const char* heading, const Settings& settings) {
   return settings.empty() ? "" : fmt::format("\n[{}]\n{}", heading, assignments(settings));
 }
 
+std::string listUnlessEmpty(const char* key, std::vector<std::string> texts) {
+  for (std::string& text : texts) text = literal(text);
+  return texts.empty() ? "" : fmt::format("{} = [{}]\n", key, join(texts, ", "));
+}
+
 std::string stepText(const LessonStep& step) {
   std::string text = "\n[[steps]]\n" + lineUnlessEmpty("text", step.text) +
-                     lineUnlessEmpty("press", step.press) + lineUnlessEmpty("highlight", step.highlight) +
-                     fmt::format("play = {}\n", literal(step.play));
-  if (step.click) text += "\n[steps.click]\n" + actionText(*step.click);
+                     lineUnlessEmpty("picture", step.picture) + listUnlessEmpty("choices", step.choices);
+  if (step.isQuestion()) text += fmt::format("answer = {}\n", step.answer);
+  text += lineUnlessEmpty("explanation", step.explanation) + lineUnlessEmpty("press", step.press) +
+          lineUnlessEmpty("highlight", step.highlight);
+  if (step.skip > 0) text += fmt::format("skip = {}\n", literal(step.skip));
+  text += fmt::format("play = {}\n", literal(step.play));
+  if (step.click) text += eventText(*step.click, "[steps.click]", false);
+  for (const Event& event : step.events) text += eventText(event, "[[steps.events]]");
   text += tableUnlessEmpty("steps.set", step.set) + tableUnlessEmpty("steps.compare", step.compare) +
           tableUnlessEmpty("steps.view", step.view);
   for (const Expectation& promise : step.expectations) {
@@ -129,7 +140,8 @@ std::string formatScenario(const Scenario& scenario) {
       fmt::format("format = {}\nsimulation = {}\n", scenarioFormat, quoted(scenario.simulation));
   text += lineUnlessEmpty("title", scenario.title) + lineUnlessEmpty("summary", scenario.summary) +
           lineUnlessEmpty("description", scenario.description) +
-          lineUnlessEmpty("equations", scenario.equations) + lineUnlessEmpty("paper", scenario.paper);
+          lineUnlessEmpty("equations", scenario.equations) + lineUnlessEmpty("paper", scenario.paper) +
+          lineUnlessEmpty("keywords", scenario.keywords) + listUnlessEmpty("controls", scenario.controls);
   text += fmt::format("until = {}\nsaved_by = \"Rotorlab {}\"\n", literal(scenario.until), programVersion());
   if (!scenario.recordedOn.empty()) text += fmt::format("recorded_on = {}\n", quoted(scenario.recordedOn));
   Settings everyValue = scenario.parameters;

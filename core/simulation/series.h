@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace rotorlab {
@@ -15,6 +17,12 @@ struct ColumnInfo {
   bool startsHidden = false;  ///< Its chart is shown only on request.
   bool isOptional = false;    ///< Its chart is shown once it has values.
   std::string table;  ///< The columns that name a table are also written, with the time, as TABLE.csv.
+  // The rest is for its chart. Of the first three, that of the chart's first column counts.
+  std::string chartTitle;  ///< Shown in place of `chart`, which files and commands go by.
+  std::optional<std::pair<double, double>> chartRange;  ///< What the axis always spans.
+  std::string needs;       ///< A live parameter that must be "on" for it to have values.
+  std::string aid;         ///< It is drawn only while this aid is on.
+  double chartFactor = 1;  ///< On what is drawn; the label has to say so.
 };
 
 /// One row of samples a tick. The first column is time; NaN marks a column that is not in use.

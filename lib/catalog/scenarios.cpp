@@ -85,6 +85,21 @@ const std::vector<GallerySection>& gallery() {
   return all;
 }
 
+const Scenario* lessonAfter(const Scenario& lesson) {
+  const Scenario* before = nullptr;
+  for (const GallerySection& section : gallery()) {
+    for (const Scenario& scenario : section.scenarios) {
+      if (scenario.steps.empty()) continue;
+      if (before != nullptr && before->name == lesson.origin)
+        return before->simulation.starts_with("cardiac") == scenario.simulation.starts_with("cardiac")
+                   ? &scenario
+                   : nullptr;
+      before = &scenario;
+    }
+  }
+  return nullptr;
+}
+
 Scenario loadScenario(const std::string& nameOrPath) {
   if (const auto name = matchWord(nameOrPath, resourceNames(scenarioFolder))) return builtIn(*name);
   const std::filesystem::path file(nameOrPath);

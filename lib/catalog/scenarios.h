@@ -8,6 +8,8 @@
 namespace rotorlab {
 
 inline constexpr const char* defaultScenario = "spiral";
+/// What the window opens with if it is given nothing.
+inline constexpr const char* openingScenario = "human-spiral";
 
 struct GallerySection {
   std::string heading;
@@ -16,6 +18,10 @@ struct GallerySection {
 
 /// The built-in scenarios, in the order of resources/gallery.txt.
 const std::vector<GallerySection>& gallery();
+
+/// The lesson that follows a built-in one in the gallery, or null. The course on the heart ends with its last
+/// lesson.
+const Scenario* lessonAfter(const Scenario& lesson);
 
 /// A built-in name, a .toml file, or a file that implies a scenario. Throws InputError.
 Scenario loadScenario(const std::string& nameOrPath);

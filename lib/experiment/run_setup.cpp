@@ -87,4 +87,17 @@ RunSetup replayOf(const RunSetup& previous, const Scenario& recording) {
   return setup;
 }
 
+Scenario lessonOf(const Scenario& recording, const RunSetup& setup) {
+  Scenario lesson = withStepsUndone(recording, setup.experiment);
+  // A lesson starts as its author set it up, wherever its steps have since taken the run and the view.
+  lesson.until = setup.base.until;
+  for (const Event& event : lesson.events) {
+    if (event.serial > 0) lesson.until = std::max(lesson.until, event.time);
+  }
+  lesson.view = setup.base.view;
+  lesson.recordedOn = setup.base.recordedOn;
+  if (!lesson.comparison) lesson.comparison = setup.base.comparison;
+  return lesson;
+}
+
 }  // namespace rotorlab

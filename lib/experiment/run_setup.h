@@ -23,6 +23,9 @@ struct RunSetup {
   bool isEdited = false;  ///< `base` has changes that are in no file.
   std::vector<std::string> notices;
   std::string originChecksum;  ///< Of the scenario's file, when it was opened.
+  /// The user's events up to this Event::serial have been made into steps of the lesson.
+  std::size_t lastSerialInSteps = 0;
+  bool hasRewrittenSteps = false;  ///< Since the start, so the session does not know of them.
 };
 
 // The ways in which an interactive run begins. All throw InputError.
@@ -35,5 +38,9 @@ RunSetup restartOf(const RunSetup& previous, const Settings& changes);
 
 /// Plays `recording` to its end. Reset still goes back to the scenario of `previous`.
 RunSetup replayOf(const RunSetup& previous, const Scenario& recording);
+
+/// Turns the recording of a lesson back into the lesson. Throws InputError if the steps do not suit the run's
+/// parameters.
+Scenario lessonOf(const Scenario& recording, const RunSetup& setup);
 
 }  // namespace rotorlab

@@ -26,20 +26,6 @@ std::string textOfOrigin(const Scenario& scenario) {
   }
 }
 
-/// Throws InputError if the steps do not suit the run's parameters.
-Scenario lessonOf(const Scenario& recording, const RunSetup& setup) {
-  Scenario lesson = withStepsUndone(recording, setup.experiment);
-  // A lesson starts as its author set it up, wherever its steps have since taken the run and the view.
-  lesson.until = setup.base.until;
-  for (const Event& event : lesson.events) {
-    if (event.serial > 0) lesson.until = std::max(lesson.until, event.time);
-  }
-  lesson.view = setup.base.view;
-  lesson.recordedOn = setup.base.recordedOn;
-  if (!lesson.comparison) lesson.comparison = setup.base.comparison;
-  return lesson;
-}
-
 /// Copies a file that is about to be replaced, unless the user has seen it as it is. Returns text for a
 /// message.
 std::string backUpIfUnseen(const std::filesystem::path& file, const std::set<std::string>& seenChecksums) {

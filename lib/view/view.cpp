@@ -160,6 +160,15 @@ Parameters viewParameters(const Settings& given, const Description& description)
   reader.declare({"centre_x", "Centre x", "", 0.5, 0, 1, "The middle of the view, as a share of the width."});
   reader.declare(
       {"centre_y", "Centre y", "", 0.5, 0, 1, "The middle of the view, as a share of the height."});
+  reader.declare({"chart_span", "Span of the charts", description.clock.unit, 0.0, 0, Clock::latestTime,
+                  "How far back the charts reach. At 0, and at most, it is the simulation's usual span."});
+  for (const AidOutput& aid : description.all<AidOutput>()) {
+    reader.declare({.key = aid.key,
+                    .label = aid.label,
+                    .initial = aid.isUsuallyOn ? "on" : "off",
+                    .help = aid.help,
+                    .choices = {"on", "off"}});
+  }
   if (isTree) {
     reader.declare({.key = "look",
                     .label = "Look",
@@ -186,6 +195,10 @@ View readView(const Settings& given, const Description& description) {
             .speed = values.number("speed"),
             .zoom = values.number("zoom"),
             .centre = {values.number("centre_x"), values.number("centre_y")}};
+  view.chartSpan = values.number("chart_span");
+  for (const AidOutput& aid : description.all<AidOutput>()) {
+    if (values.text(aid.key) == "on") view.aids.insert(aid.key);
+  }
   if (description.find<TreeOutput>() != nullptr)
     view.look = values.text("look") == "tree" ? View::Look::Pedigree : View::Look::Nested;
   if (!showsSolid(description)) return view;
@@ -225,6 +238,10 @@ Settings settingsOf(const View& view, const Description& description) {
                        {"centre_x", {view.centre.x}},
                        {"centre_y", {view.centre.y}}};
   if (!view.charts.empty()) settings["charts"] = {view.charts};
+  if (view.chartSpan > 0) settings["chart_span"] = {view.chartSpan};
+  for (const AidOutput& aid : description.all<AidOutput>()) {
+    if (view.aids.contains(aid.key) != aid.isUsuallyOn) settings[aid.key] = {aid.isUsuallyOn ? "off" : "on"};
+  }
   if (description.find<TreeOutput>() != nullptr)
     settings["look"] = {view.look == View::Look::Pedigree ? "tree" : "nested"};
   if (!showsSolid(description)) return settings;
@@ -265,6 +282,16 @@ View changedView(const View& view, const Settings& changes, const Description& d
   Settings settings = settingsOf(view, description);
   for (const auto& [key, setting] : withPresetSpeltOut(changes, description)) settings[key] = setting;
   return readView(settings, description);
+}
+
+Settings changesBetween(const View& before, const View& after, const Description& description) {
+  const Settings old = viewParameters(settingsOf(before, description), description).settings();
+  Settings changes = viewParameters(settingsOf(after, description), description).settings();
+  std::erase_if(changes, [&](const auto& entry) { return old.at(entry.first).value == entry.second.value; });
+  // The ends of the colour bar follow the field, unless they were chosen.
+  if (!after.range.low) changes.erase("low");
+  if (!after.range.high) changes.erase("high");
+  return changes;
 }
 
 }  // namespace rotorlab

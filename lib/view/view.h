@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include "core/simulation/simulation.h"
 
 namespace rotorlab {
@@ -50,10 +51,14 @@ struct View {
   std::size_t levelCount = 0;
   std::array<double, mostLevels> levels{};  ///< As shares of the colour bar.
 
+  std::set<std::string> aids;  ///< The keys of those that are on.
+  double chartSpan = 0;        ///< How far back the charts reach, if less far than usual; or else 0.
+
   // Only pictures and movies leave these out.
   bool showsColourBar = true;
   bool showsTime = true;
   bool showsScale = true;
+  bool isCompact = false;  ///< The margins are narrow, and the scale bar lies on the field.
 
   /// Lowest first.
   std::vector<double> shownLevels() const;
@@ -69,5 +74,8 @@ Settings settingsOf(const View& view, const Description& description);
 View viewFor(const Description& description, View view, const Description& madeFor);
 /// Throws InputError.
 View changedView(const View& view, const Settings& changes, const Description& description);
+
+/// What changedView() would need to turn one view into the other.
+Settings changesBetween(const View& before, const View& after, const Description& description);
 
 }  // namespace rotorlab

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <glm/common.hpp>
 
+#include "app/cli/common/lesson_movie.h"
 #include "app/cli/common/offscreen_renderer.h"
 #include "app/export/background_writer.h"
 #include "core/support/stopwatch.h"
@@ -10,7 +11,6 @@
 namespace rotorlab {
 
 MovieTiming makeMovie(const Options& options, const WriterFactory& makeWriter) {
-  constexpr double rippleSeconds = 0.5;
   const Size size = sizeOf(options);
   const auto rate = static_cast<int>(
       numberOption(options.framesPerSecond, {.key = "--fps", .minimum = 1, .maximum = 240, .whole = true}));
@@ -19,13 +19,17 @@ MovieTiming makeMovie(const Options& options, const WriterFactory& makeWriter) {
   const double from =
       numberOption(options.from.value_or("0"),
                    {.key = "--from", .unit = clock.unit, .minimum = 0, .maximum = experiment.scenario.until});
+  MovieSettings movie{size, rate, from, options.until ? experiment.scenario.until : HUGE_VAL};
+  if (options.speed)
+    movie.speed =
+        numberOption(*options.speed,
+                     {.key = "--speed", .unit = clock.unit + " a second", .minimum = 0.01, .maximum = 1e9}) /
+        clock.unitsPerSecond;
+  if (const Scenario scenario = scenarioOf(options); !scenario.steps.empty() && contentsOf(options, {}).text)
+    return makeLessonMovie(prepare(scenario), movie, options, makeWriter);
+
   const double speed =
-      options.speed
-          ? numberOption(
-                *options.speed,
-                {.key = "--speed", .unit = clock.unit + " a second", .minimum = 0.01, .maximum = 1e9}) /
-                clock.unitsPerSecond
-          : readView(experiment.scenario.view, experiment.description()).speed;
+      movie.speed.value_or(readView(experiment.scenario.view, experiment.description()).speed);
   const MoviePace pace(clock, speed, rate);
 
   OffscreenRenderer renderer(experiment, size, options, from, rippleSeconds * speed * clock.unitsPerSecond);
@@ -36,6 +40,7 @@ MovieTiming makeMovie(const Options& options, const WriterFactory& makeWriter) {
   const Tick first = std::max(clock.tickAt(from), renderer.tick());
   if (first > clock.tickAt(from))
     tell(fmt::format("The movie starts at its checkpoint, at {:g} {}.", clock.timeAt(first), clock.unit));
+  renderer.steadyCharts(first);
   const std::unique_ptr<MovieWriter> writer =
       inTheBackground([&] { return makeWriter(size, rate, renderer.scenarioText()); });
   MovieTiming result;

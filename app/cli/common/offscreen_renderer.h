@@ -1,17 +1,11 @@
 #pragma once
 
-#include <memory>
-
 #include "app/cli/common/console_progress.h"
-#include "app/export/contents.h"
+#include "app/cli/common/offscreen_stage.h"
 #include "app/render/common/frame_maker.h"
-#include "app/render/gl/gl_context.h"
-#include "app/render/scene.h"
 #include "lib/view/camera_path.h"
 
 namespace rotorlab {
-
-class ChartBoard;
 
 /// Runs an experiment, and its copy if it has a comparison, and draws them without a display.
 class OffscreenRenderer {
@@ -19,9 +13,6 @@ class OffscreenRenderer {
   /// The camera orbits from `from` to the scenario's end, and a click stays in view for `ripple`.
   OffscreenRenderer(const Experiment& experiment, Size size, const Options& options, double from = 0,
                     double ripple = 0);
-  OffscreenRenderer(const OffscreenRenderer&) = delete;
-  OffscreenRenderer& operator=(const OffscreenRenderer&) = delete;
-  ~OffscreenRenderer();
 
   Tick tick() const { return sides_[0]->batch.run().tick(); }
   Tick end() const { return sides_[0]->batch.end(); }
@@ -29,38 +20,43 @@ class OffscreenRenderer {
   /// Whether two pictures of one tick can differ.
   bool animates() const {
     return camera_.moves() || experiment().description().find<TreeOutput>() != nullptr ||
-           (contents_.clicks && !experiment().scenario.events.empty());
+           (stage_.contents().clicks && !experiment().scenario.events.empty());
   }
   /// The scenario that is embedded in its pictures and movies.
-  std::string scenarioText() const;
-  /// Whether the last picture's field went to OpenGL without leaving the device.
-  bool isShared() const { return sides_[0]->scene.isShared(); }
+  std::string scenarioText() const { return embeddedTextOf(experiment(), stage_.device()); }
+  bool isShared() const { return stage_.isShared(); }
 
-  void advanceTo(Tick tick);
+  /// For a movie. If the charts' axes depend on what is to come, it computes the run once beforehand to find
+  /// them.
+  void steadyCharts(Tick first);
+  void advanceTo(Tick tick) { advance(sides_, tick); }
   /// `share` is how far the picture is on the way to the next tick.
   Picture picture(double share = 0, double phase = 1);
 
  private:
   struct Subject {
-    Subject(const Experiment& experiment, const std::shared_ptr<Device>& device, const Options& options);
+    Subject(Experiment experiment, const std::shared_ptr<Device>& device,
+            std::shared_ptr<RunObserver> observer)
+        : batch(std::move(experiment), device, std::move(observer)), frames(device) {}
 
-    Scene scene;
     BatchRun batch;
     FrameMaker frames;
-    std::optional<Frame> frame;
   };
+  using Sides = std::vector<std::unique_ptr<Subject>>;
 
   const Experiment& experiment() const { return sides_[0]->batch.run().experiment(); }
+  Sides start(const Experiment& experiment, const Options* talksBy) const;
+  void advance(const Sides& sides, Tick tick);
 
   Size size_;
   double ripple_;
-  Contents contents_;
   CameraPath camera_;
-  std::shared_ptr<void> widgets_;
-  HeadlessContext context_;
-  std::shared_ptr<Device> device_;
-  std::vector<std::unique_ptr<Subject>> sides_;
-  std::unique_ptr<ChartBoard> charts_;
+  OffscreenStage stage_;
+  Sides sides_;
+  bool samplesStartAnew_ = false;
 };
+
+/// The camera that --orbit and the scenario's keyframes give, for a movie that begins at `from`.
+CameraPath cameraPathOf(const Experiment& experiment, const View& view, const Options& options, double from);
 
 }  // namespace rotorlab

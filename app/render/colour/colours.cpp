@@ -15,9 +15,10 @@ bool themeIsLight = false;
 }  // namespace
 
 Colour paletteColour(int index) {
-  static constexpr std::array<std::uint32_t, 11> palette = {0xffb454, 0x56b4e9, 0x3ddc97, 0xf78fd0,
-                                                            0xf0e442, 0xb69cff, 0xff7a66, 0x8fe8e0,
-                                                            0xb5d96b, 0xffffff, 0x4de1ff};
+  // Here and in themedColour(), any two of the first ten stay apart for red-green colour blindness too.
+  static constexpr std::array<std::uint32_t, 11> palette = {0xffb454, 0x5790ec, 0x22b67e, 0xf792d0,
+                                                            0xf7fe5c, 0x8367ff, 0xd85950, 0x9ff0ba,
+                                                            0x8f8c10, 0xffffff, 0x4de1ff};
   return Colour::fromHex(palette.at(static_cast<std::size_t>(index)));
 }
 
@@ -84,9 +85,9 @@ void chooseTheme(bool isLight) {
 Colour themedColour(int index) {
   if (!themeIsLight) return paletteColour(index);
   if (index == neutralColour) return theme().text;
-  static constexpr std::array<std::uint32_t, 11> darkened = {0xad6f06, 0x1974a0, 0x009258, 0xa85189,
-                                                             0x9e9200, 0x765eb1, 0xb04031, 0x4a9892,
-                                                             0x708d2a, 0xa4a4a4, 0x0093ad};
+  static constexpr std::array<std::uint32_t, 11> darkened = {0xad6f06, 0x1674c2, 0x036f50, 0xbe93a1,
+                                                             0xd59700, 0x3f32af, 0x62201c, 0x42a4c9,
+                                                             0x555405, 0xa4a4a4, 0x0093ad};
   return Colour::fromHex(darkened.at(static_cast<std::size_t>(index)));
 }
 

@@ -7,8 +7,10 @@
 namespace rotorlab {
 
 Box Camera::roomIn(Size picture, double scale, const View& view) {
-  const Pixel low = glm::round(Pixel(14, view.showsScale ? 34 : 14) * scale);
-  const Pixel margin = glm::round(Pixel(view.showsColourBar ? 100 : 14, view.showsTime ? 36 : 14) * scale);
+  const Pixel low = glm::round((view.isCompact ? Pixel(8, 6) : Pixel(14, view.showsScale ? 34 : 14)) * scale);
+  const double heading = view.isCompact ? 29 : 36;
+  const Pixel margin =
+      glm::round(Pixel(view.showsColourBar ? 100 : 14, view.showsTime ? heading : 14) * scale);
   return {low, glm::max(low + 1.0, Pixel(picture.width, picture.height) - margin)};
 }
 
@@ -21,7 +23,7 @@ std::string Camera::readoutAt(const Grid& grid, Point place, float value, const 
   std::string where = fmt::format("{:.2f}", place.x);
   if (grid.isSolid()) where += fmt::format(", {:.2f}, {:.2f}", place.y, place.z);
   if (!grid.isSolid() && !grid.isCable()) where += fmt::format(", {:.2f}", place.y);
-  std::string what = std::isnan(value) ? "no value" : fmt::format("{:.4g} {}", value, field.unit);
+  std::string what = std::isnan(value) ? field.noValue : fmt::format("{:.4g} {}", value, field.unit);
   if (value >= 0 && value < static_cast<float>(field.categories.size()))
     what = field.categories[static_cast<std::size_t>(value)];
   return fmt::format("({}) {}: {}", where, grid.unit, what);

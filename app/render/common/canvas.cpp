@@ -133,11 +133,9 @@ void Canvas::text(const std::string& text, Pixel anchor, const TextStyle& style)
   actor.SetInput(text.c_str());
   actor.SetPosition(std::round(anchor.x), std::round(anchor.y));
   vtkTextProperty& property = *actor.GetTextProperty();
-  // VTK's own font ends with Latin-1.
-  const bool needsMore =
-      std::ranges::any_of(text, [](unsigned char byte) { return byte > 0xC3; }) && !fullFontFile().empty();
-  property.SetFontFamily(needsMore ? VTK_FONT_FILE : VTK_ARIAL);
-  property.SetFontFile(needsMore ? fullFontFile().c_str() : nullptr);
+  // The charts and captions beside it have this font too. VTK's own ends with Latin-1.
+  property.SetFontFamily(fullFontFile().empty() ? VTK_ARIAL : VTK_FONT_FILE);
+  property.SetFontFile(fullFontFile().empty() ? nullptr : fullFontFile().c_str());
   property.SetFontSize(std::max(1, static_cast<int>(std::lround(style.size))));
   property.SetColor(style.colour.red / 255.0, style.colour.green / 255.0, style.colour.blue / 255.0);
   property.SetJustification(

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include <algorithm>
 #include "core/simulation/tree.h"
 #include "gpu/surface/isosurfaces.h"
 #include "lib/formats/picture.h"
@@ -17,6 +18,7 @@ struct Frame {
   FieldInfo info;
   std::shared_ptr<const Field> field;
   Overlay overlay;
+  std::vector<Aid> aids;
   std::shared_ptr<const Solid> solid;
   std::vector<float> glow;  ///< Of the wires in its scenery.
   Interior interior;
@@ -25,6 +27,12 @@ struct Frame {
   std::vector<double> levels;  ///< Of the isosurfaces, as shares of the colour bar.
   std::shared_ptr<const Tree> tree;
   std::shared_ptr<Device> device;  ///< Where a tree can be laid out.
+
+  /// The first aid that has a shade, or null.
+  const Aid* shading() const {
+    const auto found = std::ranges::find_if(aids, [](const Aid& aid) { return aid.shade != nullptr; });
+    return found == aids.end() ? nullptr : &*found;
+  }
 };
 
 }  // namespace rotorlab

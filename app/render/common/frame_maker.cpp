@@ -37,6 +37,7 @@ Frame FrameMaker::frameOf(Run& run, const View& view) {
     frame.info = asViewed(std::move(data.field.info), view.range);
     frame.overlay = std::move(data.field.overlay);
   });
+  frame.aids = aidsOf(run, view.aids);
   if (view.look == View::Look::Through) frame.interior = interiorOf(run);
   const std::vector<double> shares = view.shownLevels();
   if (shares.empty()) return frame;
@@ -57,7 +58,7 @@ Frame FrameMaker::frameOf(Run& run, const View& view) {
 
 bool FrameMaker::needSameFrame(const View& first, const View& second) {
   return first.field == second.field && first.look == second.look && first.range == second.range &&
-         first.shownLevels() == second.shownLevels();
+         first.aids == second.aids && first.shownLevels() == second.shownLevels();
 }
 
 }  // namespace rotorlab

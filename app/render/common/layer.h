@@ -19,6 +19,7 @@ struct RenderSettings {
   std::vector<Marker> cues;  ///< Where a click was, or is asked for.
   std::string label;         ///< Says which side of a comparison this is.
   bool showsHandles = true;  ///< The dots that drag cuts and slices. Saved pictures and movies have none.
+  std::set<Aid::Role> omittedAids;
 };
 
 /// Puts the field of each frame into a renderer, whose viewport is the camera's frame.

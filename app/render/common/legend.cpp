@@ -118,18 +118,21 @@ void drawColourBar(Canvas& canvas, const Box& frame, double scale, const FieldIn
 }
 
 void drawScaleBar(Canvas& canvas, const Box& frame, double scale, double pixelsPerUnit,
-                  const std::string& unit) {
+                  const std::string& unit, bool liesOnField) {
+  const Colour colour = liesOnField ? paletteColour(neutralColour) : theme().text;
   const double length = roundStepBelow(std::max(frame.size().x / 4, 40 * scale) / pixelsPerUnit);
   const Pixel start = glm::round(frame.low - Pixel(0, 17 * scale));
   const Pixel end = start + Pixel(length * pixelsPerUnit, 0);
-  canvas.box({start - Pixel(0, 1.5 * scale), end + Pixel(0, 1.5 * scale)}, theme().text);
-  canvas.text(fmt::format("{:.4g} {}", length, unit), end + Pixel(8 * scale, 0), {.size = 13 * scale});
+  if (liesOnField) canvas.box({start - Pixel(1, 2.5) * scale, end + Pixel(1, 2.5) * scale}, inkColour);
+  canvas.box({start - Pixel(0, 1.5 * scale), end + Pixel(0, 1.5 * scale)}, colour);
+  canvas.text(fmt::format("{:.4g} {}", length, unit == "depths" ? "of the layer" : unit),
+              end + Pixel(8 * scale, 0), {.size = 13 * scale, .colour = colour, .backed = liesOnField});
 }
 
 void drawHeading(Canvas& canvas, const Box& frame, double scale, const std::string& time,
                  const std::string& caption) {
   const double halfWidth = std::max(frame.size().x / 2, 90 * scale);
-  const double y = frame.high.y + 17 * scale;
+  const double y = frame.high.y + 15 * scale;
   canvas.text(time, {frame.middle().x - halfWidth, y}, {.size = 16 * scale});
   canvas.text(caption, {frame.middle().x + halfWidth, y},
               {.size = 16 * scale, .colour = theme().dimText, .align = Canvas::Align::Right});

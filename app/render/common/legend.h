@@ -19,7 +19,7 @@ std::vector<double> ticksOf(const FieldInfo& field, double count);
 
 /// Draws under the frame.
 void drawScaleBar(Canvas& canvas, const Box& frame, double scale, double pixelsPerUnit,
-                  const std::string& unit);
+                  const std::string& unit, bool liesOnField = false);
 
 /// Draws above the frame.
 void drawHeading(Canvas& canvas, const Box& frame, double scale, const std::string& time,

@@ -48,6 +48,23 @@ void drawMarker(Canvas& canvas, const Camera& camera, double scale, const Marker
     canvas.ring(centre, radius, 1.2 * scale, colour);
   }
   if (marker.shape == Marker::Shape::Target) canvas.disc(centre, 1.2 * scale, colour);
+  if (marker.labelPlace != Marker::LabelPlace::Beside) {
+    // It goes to the other side if the frame has no room for it, and never past the frame's edge.
+    const double size = 14 * scale;
+    const Pixel room = camera.frame().size();
+    const double offset = std::min(radius + size, 0.4 * room.y);
+    const bool isAbove = marker.labelPlace == Marker::LabelPlace::Above ? centre.y + offset + size < room.y
+                                                                        : centre.y - offset < size;
+    const double half =
+        std::min(0.29 * size * static_cast<double>(marker.label.size()) + 4 * scale, room.x / 2);
+    canvas.text(marker.label,
+                {std::clamp(centre.x, half, room.x - half), centre.y + (isAbove ? offset : -offset)},
+                {.size = size,
+                 .colour = paletteColour(marker.colour),
+                 .align = Canvas::Align::Centre,
+                 .backed = true});
+    return;
+  }
   const bool onLeft = centre.x > camera.frame().size().x * 0.75;
   canvas.text(marker.label, centre + Pixel((radius + 6 * scale) * (onLeft ? -1 : 1), 0),
               {.size = 13 * scale,

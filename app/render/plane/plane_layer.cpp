@@ -46,18 +46,22 @@ vtkNew<vtkPolyData> rectangleOver(const Grid& grid) {
   return rectangle;
 }
 
+vtkNew<vtkOpenGLTexture> wrappedFor(vtkOpenGLRenderWindow& window, const FieldTexture& texture) {
+  const vtkNew<vtkTextureObject> wrapped;
+  wrapped->SetContext(&window);
+  wrapped->AssignToExistingTexture(texture.handle(), GL_TEXTURE_2D);
+  // Otherwise binding would rewrite the texture's levels, which makes OpenCL's view of it undefined.
+  wrapped->SetAutoParameters(0);
+  vtkNew<vtkOpenGLTexture> values;
+  values->SetTextureObject(wrapped);
+  return values;
+}
+
 /// A rectangle, coloured from the field's texture by shaders/field.frag.
 class PlaneLayer final : public Layer {
  public:
   PlaneLayer(vtkOpenGLRenderWindow& window, vtkRenderer& renderer, const Grid& grid, bool mayShare)
-      : renderer_(&renderer), grid_(grid), texture_(grid, mayShare) {
-    const vtkNew<vtkTextureObject> wrapped;
-    wrapped->SetContext(&window);
-    wrapped->AssignToExistingTexture(texture_.handle(), GL_TEXTURE_2D);
-    // Otherwise binding would rewrite the texture's levels, which makes OpenCL's view of it undefined.
-    wrapped->SetAutoParameters(0);
-    const vtkNew<vtkOpenGLTexture> values;
-    values->SetTextureObject(wrapped);
+      : renderer_(&renderer), grid_(grid), texture_(grid, mayShare), shade_(grid, false) {
     colours_->SetColorModeToDirectScalars();
 
     const vtkNew<vtkPolyDataMapper> mapper;
@@ -65,7 +69,8 @@ class PlaneLayer final : public Layer {
     actor_->SetMapper(mapper);
     actor_->ForceOpaqueOn();
     actor_->GetProperty()->LightingOff();
-    actor_->GetProperty()->SetTexture("fieldValues", values);
+    actor_->GetProperty()->SetTexture("fieldValues", wrappedFor(window, texture_));
+    actor_->GetProperty()->SetTexture("shadeValues", wrappedFor(window, shade_));
     actor_->GetProperty()->SetTexture("colourMap", colours_);
     actor_->GetShaderProperty()->AddFragmentShaderReplacement("//VTK::TCoord::Impl", true,
                                                               resource("shaders/field.frag"), false);
@@ -79,6 +84,8 @@ class PlaneLayer final : public Layer {
   void show(const Frame& frame, const RenderSettings& settings, Canvas& /*marks*/) override {
     if (uploaded_.lock() != frame.field) texture_.upload(*frame.field);
     uploaded_ = frame.field;
+    if (const Aid* shading = frame.shading()) shade_.upload(*shading->shade);
+    uniforms().SetUniformi("hasShade", frame.shading() != nullptr ? 1 : 0);
     setColours(settings.view.colourMap, frame.info);
     uniforms().SetUniformf("contourStep", static_cast<float>(contourStep(frame.info)));
     uniforms().SetUniformf("scale", static_cast<float>(settings.scale));
@@ -122,6 +129,7 @@ class PlaneLayer final : public Layer {
   vtkRenderer* renderer_;
   Grid grid_;
   FieldTexture texture_;
+  FieldTexture shade_;
   std::weak_ptr<const Field> uploaded_;
   vtkNew<vtkActor> actor_;
   vtkNew<vtkTexture> colours_;

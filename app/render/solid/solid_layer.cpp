@@ -101,7 +101,11 @@ class SolidLayer final : public Layer {
     stage_ = {
         settings,      frame.info,         camera.projection(), camera.rotation(), camera.frame().size(),
         camera.kept(), frame.solid->radius};
-    if (settings.view.showsScale) drawAxes(marks, camera, settings.scale);
+    if (const Aid* shading = frame.shading()) {
+      shade_.upload(shading->shade);
+      stage_.shade = shade_.texture();
+    }
+    if (settings.view.showsScale && !settings.view.isCompact) drawAxes(marks, camera, settings.scale);
     if (settings.view.showsMarks && settings.showsHandles) drawPlanes(marks, camera, settings);
     if (settings.view.showsLabels && frame.solid->scenery && !isInside) {
       const MeshCamera onMesh(grid_, frame.solid, settings.view, settings.size, settings.scale);
@@ -232,6 +236,7 @@ class SolidLayer final : public Layer {
   FieldBuffer values_;
   FieldBuffer triangles_;
   FieldBuffer segments_;
+  FieldBuffer shade_{false};
   FieldBuffer fibres_{false};
   FieldBuffer fibresOfCut_{false};
   FieldBuffer walls_{false};

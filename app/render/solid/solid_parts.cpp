@@ -66,6 +66,11 @@ void PaintedMesh::draw(const Stage& stage, const FieldBuffer& values, Finish fin
   program_.use();
   glBindTexture(GL_TEXTURE_BUFFER, values.texture());
   stage.applyTo(program_);
+  glActiveTexture(GL_TEXTURE2);
+  glBindTexture(GL_TEXTURE_BUFFER, stage.shade != 0 ? stage.shade : values.texture());
+  glActiveTexture(GL_TEXTURE0);
+  program_.set("shades", 2);
+  program_.set("hasShade", stage.shade != 0 ? 1 : 0);
   program_.set("plain", channelsOf(plain_));
   program_.set("radius", stage.radius);
   program_.set("colourMap", 1);

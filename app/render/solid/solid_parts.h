@@ -19,6 +19,8 @@ struct Stage {
   double radius = 1;  ///< Of the solid.
 
   /// Sets the uniforms that all the programs have.
+  unsigned shade = 0;  ///< The texture of a FieldBuffer with the values that say where to draw dots; or 0.
+
   void applyTo(const GlProgram& program) const;
 };
 

@@ -37,7 +37,7 @@ void labelBox(Canvas& canvas, const Box& box, const Tree::Caption& caption, bool
               {.size = font * scale, .colour = theme().dimText, .align = Canvas::Align::Right});
   const double room = std::max(size.x - 2 * margin - (isLeaf ? 0 : tagWidth) - font, 0.0);
   const std::vector<std::string> lines =
-      brokenIntoLines(caption.contents, static_cast<std::size_t>(std::min(room / (0.52 * font), 200.0)),
+      brokenIntoLines(caption.contents, static_cast<std::size_t>(std::min(room / (0.58 * font), 200.0)),
                       static_cast<std::size_t>(std::clamp(
                           isLeaf ? (band - 8) / line - 1 : std::max(band / line, 1.0), 0.0, 30.0)));
   Pixel place = isLeaf ? box.middle() + Pixel(0, line * scale * (static_cast<double>(lines.size()) / 2 - 0.8))

@@ -25,6 +25,7 @@ void RunController::start(std::function<RunSetup()> prepare) {
 }
 
 void RunController::open(const Scenario& scenario, bool pausesAtEnd, bool isEdited) {
+  if (!isEdited && mayLeave && !mayLeave()) return;
   lastAskedFor_ = scenario;
   start([scenario, pausesAtEnd, isEdited, device = device_] {
     RunSetup setup = setupOf(scenario, device);
@@ -72,6 +73,9 @@ void RunController::change(const std::string& key, const Value& value) {
   if (!current_) return;
   const ParameterSpec& spec = current_->experiment.parameters.spec(key);
   try {
+    if (const double* factor = std::get_if<double>(&value);
+        spec.isShownAsBlock && factor != nullptr && *factor < 0)
+      throw InputError(fmt::format("{}: a block cannot be more than 100 %.", spec.label));
     const Setting setting{checked(spec, {value})};
     if (std::exchange(refusedAValue_, false)) emit noticed({});
     if (!spec.live) {
@@ -165,9 +169,50 @@ void RunController::changeView(const std::function<void(View&)>& edit) {
   setView(view);
 }
 
+void RunController::showAid(const std::string& key, bool isOn) {
+  changeView([&](View& view) {
+    view.aids.erase(key);
+    if (isOn) view.aids.insert(key);
+  });
+}
+
 std::shared_future<Scenario> RunController::recording() {
   sendSliders();
-  return player_.recording(current_ ? std::optional(current_->keyframes) : std::nullopt);
+  if (!current_) return player_.recording();
+  return player_.recording([setup = present()](Scenario& scenario) {
+    scenario.keyframes = setup->keyframes;
+    if (!setup->hasRewrittenSteps) return;
+    const Scenario& lesson = setup->experiment.scenario;
+    scenario.title = lesson.title;
+    scenario.stepsSetAside = lesson.steps;
+    scenario.data = lesson.data;
+    for (Event& event : scenario.events)
+      event.isFromStep = event.isFromStep || (event.serial > 0 && event.serial <= setup->lastSerialInSteps);
+    for (const LessonStep& step : lesson.steps) {
+      if (scenario.comparison && step.compare.contains(scenario.comparison->key))
+        scenario.comparison->isFromStep = true;
+    }
+  });
+}
+
+void RunController::rewriteLesson(const Scenario& lesson, std::size_t lastSerialInSteps) {
+  Scenario& running = current_->experiment.scenario;
+  if (running.steps.empty()) {
+    // The lesson starts as this run did, with the sliders that were moved before it, and in the present view.
+    current_->base.parameters = running.parameters;
+    running.view = current_->base.view = settingsOf(current_->view, current_->experiment.description());
+  }
+  for (Scenario* scenario : {&running, &current_->base}) {
+    scenario->title = lesson.title;
+    scenario->steps = lesson.steps;
+    scenario->stepsSetAside.clear();
+    scenario->data = lesson.data;
+    scenario->recordedOn.clear();
+    if (!lesson.steps.empty()) scenario->until = durationOf(lesson.steps);
+  }
+  current_->isEdited = current_->hasRewrittenSteps = true;
+  current_->lastSerialInSteps = lastSerialInSteps;
+  emit lessonRewritten();
 }
 
 void RunController::takeReport() {

@@ -38,6 +38,7 @@ class RunController : public QObject {
 
   void setView(const View& view);
   void changeView(const std::function<void(View&)>& edit);
+  void showAid(const std::string& key, bool isOn);
   void setPlaying(bool playing) { player_.setPlaying(playing); }
   void step() { player_.step(); }
   void stepBack() {
@@ -62,6 +63,11 @@ class RunController : public QObject {
   void compare(const std::string& key, const Value& value) { player_.compare(key, value); }
   void endComparison() { player_.endComparison(); }
   void setKeyframes(std::vector<Keyframe> keyframes);
+  /// Gives the present run another title and other steps, without touching the run itself. `lesson` has them,
+  /// and the pictures of the steps.
+  void rewriteLesson(const Scenario& lesson, std::size_t lastSerialInSteps);
+  /// If it is set, open() asks it first whether the present scenario may go.
+  std::function<bool()> mayLeave;
   /// For lessons.
   Player& player() { return player_; }
   void visit(std::function<std::string(Session&)> work) { player_.visit(std::move(work)); }
@@ -89,6 +95,8 @@ class RunController : public QObject {
   void copyChanged(const rotorlab::Description* copy);
   void seen(const rotorlab::Report& report);
   void arrived();
+  void lessonRewritten();
+  void scenarioSaved();
   void jumped();
   void timelineChanged();
   void stateChanged(const rotorlab::PlayState& state);

@@ -69,12 +69,18 @@ ValueEditor::ValueEditor(ParameterSpec spec, const Value& value, Layout layout) 
   } else {
     makeLineEdit();
     text_->setAlignment(Qt::AlignRight);
-    text_->setFixedWidth(fontMetrics().horizontalAdvance("0.0000000"));
-    QLabel* unit = plainLabel(spec_.unit);
+    text_->setFixedWidth(fontMetrics().horizontalAdvance(spec_.isShownAsBlock ? "00000" : "0.0000000"));
+    QLabel* unit = plainLabel(printedUnit(spec_.shownUnit()).toStdString());
     unit->setObjectName("aside");
-    if (stacked) unit->setFixedWidth(fontMetrics().horizontalAdvance("mm²/ms "));
+    if (stacked)
+      unit->setFixedWidth(std::max(fontMetrics().horizontalAdvance("% block "), unit->sizeHint().width()));
     grid->addWidget(text_, 0, 2);
     grid->addWidget(unit, 0, 3);
+    if (spec_.gloss) {
+      gloss_ = plainLabel("");
+      gloss_->setObjectName("aside");
+      grid->addWidget(gloss_, stacked ? 2 : 0, stacked ? 0 : 4);
+    }
   }
   if (text_ != nullptr && !spec_.isText && spec_.live &&
       std::isfinite(spec_.sliderMaximum - spec_.sliderMinimum)) {
@@ -94,11 +100,14 @@ void ValueEditor::makeList() {
   list_ = new QComboBox;
   list_->setFocusPolicy(Qt::TabFocus);
   // The path of a file, or a model's long names, must not widen the panel.
-  constexpr std::size_t mostLetters = 13;
+  constexpr std::size_t mostLetters = 16;
   list_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  list_->setMinimumContentsLength(static_cast<int>(
-      std::min(mostLetters, std::ranges::max(spec_.choices, {}, &std::string::size).size() * 3 / 4)));
-  for (const std::string& choice : spec_.choices) list_->addItem(qt(choice), qt(choice));
+  std::size_t longest = 0;
+  for (const std::string& choice : spec_.choices) {
+    list_->addItem(qt(spec_.shownChoice(choice)), qt(choice));
+    longest = std::max(longest, spec_.shownChoice(choice).size());
+  }
+  list_->setMinimumContentsLength(static_cast<int>(std::min(mostLetters, longest * 3 / 4)));
   list_->view()->setMinimumWidth(list_->view()->sizeHintForColumn(0));
   connect(list_, &QComboBox::textActivated, this, [this](const QString& text) {
     emit edited(list_->itemData(list_->findText(text)).toString().toStdString());
@@ -110,7 +119,10 @@ void ValueEditor::makeLineEdit() {
   connect(text_, &QLineEdit::editingFinished, this, [this] {
     if (!text_->isModified()) return;
     text_->setModified(false);
-    emit edited(text_->text().toStdString());
+    const std::string typed = text_->text().toStdString();
+    const std::optional<double> percent =
+        spec_.isShownAsBlock ? parseNumber(QString(text_->text()).remove('%').toStdString()) : std::nullopt;
+    emit edited(percent ? Value(spec_.meant(*percent)) : Value(typed));
   });
   // Give up the focus after Enter, so that keys work as shortcuts again.
   connect(text_, &QLineEdit::returnPressed, text_, qOverload<>(&QWidget::clearFocus));
@@ -123,13 +135,14 @@ void ValueEditor::makeSlider() {
   slider_->setSingleStep(sliderPositions / 100);
   slider_->setPageStep(sliderPositions / 10);
   connect(slider_, &QSlider::valueChanged, this, [this](int position) {
-    text_->setText(qt(fmt::format("{:g}", valueAt(position))));
+    text_->setText(qt(fmt::format("{:g}", spec_.shown(valueAt(position)))));
     emit edited(valueAt(position));
   });
 }
 
 /// Rounded to a few hundred steps with short decimals.
 double ValueEditor::valueAt(int position) const {
+  if (spec_.isShownAsBlock) return spec_.meant(std::round(100.0 * position / sliderPositions));
   if (spec_.slidesInPowers) {
     const double value = spec_.sliderMinimum * std::pow(spec_.sliderMaximum / spec_.sliderMinimum,
                                                         1.0 * position / sliderPositions);
@@ -151,9 +164,10 @@ void ValueEditor::showValue(const Value& value) {
     list_->setCurrentIndex(list_->findData(text));
     return;
   }
+  if (gloss_ != nullptr) gloss_->setText(qt(spec_.gloss(std::get<double>(value))));
   if (text_->isModified() || (slider_ != nullptr && slider_->isSliderDown())) return;
   const double number = spec_.isText ? 0 : std::get<double>(value);
-  const QString text = qt(spec_.isText ? toText(value) : fmt::format("{:.7g}", number));
+  const QString text = qt(spec_.isText ? toText(value) : fmt::format("{:.7g}", spec_.shown(number)));
   if (text_->text() != text) text_->setText(text);
   if (slider_ == nullptr || valueAt(slider_->value()) == number) return;
   const QSignalBlocker quiet(slider_);
@@ -161,7 +175,8 @@ void ValueEditor::showValue(const Value& value) {
                                  .maximum = spec_.sliderMaximum,
                                  .isLogarithmic = spec_.slidesInPowers}
                            .shareOf(number);
-  slider_->setValue(static_cast<int>(std::lround(std::clamp(share, 0.0, 1.0) * sliderPositions)));
+  slider_->setValue(static_cast<int>(
+      std::lround(std::clamp(spec_.isShownAsBlock ? 1 - share : share, 0.0, 1.0) * sliderPositions)));
 }
 
 bool ValueEditor::eventFilter(QObject* watched, QEvent* event) {

@@ -5,6 +5,7 @@
 #include "core/simulation/parameter.h"
 
 class QComboBox;
+class QLabel;
 class QLineEdit;
 class QSlider;
 
@@ -40,6 +41,7 @@ class ValueEditor : public QWidget {
   QComboBox* list_ = nullptr;
   QLineEdit* text_ = nullptr;
   QSlider* slider_ = nullptr;
+  QLabel* gloss_ = nullptr;
 };
 
 }  // namespace rotorlab

@@ -10,9 +10,11 @@
 #include <QPushButton>
 #include <QSlider>
 
+#include <QLocale>
 #include "app/export/movie_writer.h"
 #include "app/qt/qt_image.h"
 #include "app/qt/qt_text.h"
+#include "app/window/transport/speed_box.h"
 #include "lib/formats/png.h"
 
 namespace rotorlab {
@@ -21,20 +23,21 @@ constexpr QSize previewSize(560, 400);
 }  // namespace
 
 ExportDialog::ExportDialog(QWidget* parent, const RunSetup& setup, bool isComparing, bool isMovie,
-                           MovieRequest usual, Draw draw)
+                           MovieRequest usual, ExportPreview& preview)
     : QDialog(parent),
       usual_(std::move(usual)),
       clock_(setup.experiment.description().clock),
-      draw_(std::move(draw)),
+      source_(&preview),
       isMovie_(isMovie),
       preview_(new QLabel),
       summary_(new QLabel),
       moment_(new QSlider(Qt::Horizontal)),
       width_(new QSpinBox),
-      height_(new QSpinBox) {
+      height_(new QSpinBox),
+      background_(new QComboBox) {
   setWindowTitle(isMovie ? "Save Movie" : "Save Picture");
   soon_.setSingleShot(true);
-  soon_.setInterval(60);
+  soon_.setInterval(150);
   connect(&soon_, &QTimer::timeout, this, &ExportDialog::refresh);
 
   auto* form = new QFormLayout;
@@ -42,17 +45,35 @@ ExportDialog::ExportDialog(QWidget* parent, const RunSetup& setup, bool isCompar
   const bool isSolid = showsSolid(setup.experiment.description());
   if (isMovie) addMovieChoices(*form, isSolid);
   addSize(*form);
-  addContents(*form, isComparing);
+  background_->setObjectName("background");
+  background_->addItems({"Dark", "White"});
+  background_->setCurrentIndex(usual_.isLight ? 1 : 0);
+  form->addRow("Background", background_);
+  connect(background_, &QComboBox::currentIndexChanged, &soon_, qOverload<>(&QTimer::start));
+  const bool isLesson = isMovie && !setup.experiment.scenario.steps.empty();
+  addContents(*form, isComparing, isLesson);
+  connect(&preview, &ExportPreview::drawn, this, &ExportDialog::showPreview);
+  connect(&preview, &ExportPreview::failed, preview_, &QLabel::setText);
+  connect(&preview, &ExportPreview::estimated, this, [this](double bytes) {
+    summarise("about " + QLocale::c().formattedDataSize(static_cast<qint64>(bytes),
+                                                        bytes < 1e6 || bytes >= 1e7 ? 0 : 1,
+                                                        QLocale::DataSizeSIFormat));
+  });
 
   preview_->setObjectName("preview");
   preview_->setAccessibleName("Preview");
   preview_->setFixedSize(previewSize);
   preview_->setAlignment(Qt::AlignCenter);
+  preview_->setText("Drawing the preview…");
   moment_->setRange(0, 100);
-  moment_->setAccessibleName("Camera's place in the movie");
-  moment_->setToolTip(tooltip("Shows where the camera will be, from the movie's start to its end."));
+  moment_->setValue(isLesson ? 0 : 50);
+  moment_->setObjectName("moment");
+  moment_->setAccessibleName("Moment of the preview");
+  moment_->setToolTip(tooltip("Shows any frame, from the movie's start to its end."));
   connect(moment_, &QSlider::valueChanged, &soon_, qOverload<>(&QTimer::start));
-  summary_->setObjectName("aside");
+  summary_->setObjectName("export-summary");
+  summary_->setMinimumHeight(3 * fontMetrics().height());
+  summary_->setAlignment(Qt::AlignTop);
   summary_->setWordWrap(true);
   auto* left = new QVBoxLayout;
   left->addWidget(preview_);
@@ -76,7 +97,7 @@ ExportDialog::ExportDialog(QWidget* parent, const RunSetup& setup, bool isCompar
   grid->addLayout(left, 0, 0, 2, 1);
   grid->addLayout(form, 0, 1);
   grid->addWidget(buttons, 1, 1, Qt::AlignBottom);
-  moment_->setVisible(isMovie && (isSolid || setup.keyframes.size() > 1));
+  moment_->setVisible(isMovie);
   refresh();
 }
 
@@ -106,12 +127,14 @@ void ExportDialog::addMovieChoices(QFormLayout& form, bool isSolid) {
   format_ = new QComboBox;
   format_->setObjectName("format");
   if (hasFfmpeg()) {
-    format_->addItem("MP4, for slides and browsers", "mp4");
-    format_->addItem("WebM", "webm");
-    format_->addItem("GIF", "gif");
+    format_->addItem("MP4, for slides and browsers", ".mp4");
+    format_->addItem("WebM", ".webm");
+    format_->addItem("GIF", ".gif");
   }
   format_->addItem("A folder of PNG frames", "");
+  format_->setCurrentIndex(std::max(0, format_->findData(usual_.extension)));
   form.addRow("Format", format_);
+  connect(format_, &QComboBox::currentIndexChanged, &soon_, qOverload<>(&QTimer::start));
   rate_ = new QComboBox;
   for (const int rate : {10, 25, 30, 50, 60}) rate_->addItem(QString("%1 a second").arg(rate), rate);
   rate_->setCurrentIndex(rate_->findData(usual_.framesPerSecond));
@@ -150,11 +173,12 @@ void ExportDialog::addSize(QFormLayout& form) {
   follow();
 }
 
-void ExportDialog::addContents(QFormLayout& form, bool isComparing) {
+void ExportDialog::addContents(QFormLayout& form, bool isComparing, bool isLesson) {
   auto* grid = new QGridLayout;
   grid->setSpacing(8);
   for (const Contents::Part& part : Contents::parts()) {
-    if ((part.isShown == &Contents::copy && !isComparing) || (part.isShown == &Contents::clicks && !isMovie_))
+    if ((part.isShown == &Contents::copy && !isComparing && !isLesson) ||
+        (part.isShown == &Contents::clicks && !isMovie_) || (part.isShown == &Contents::text && !isLesson))
       continue;
     auto* box = new QCheckBox(part.label);
     box->setObjectName(QString("with-") + part.name);
@@ -172,17 +196,32 @@ MovieRequest ExportDialog::request() const {
   MovieRequest request = usual_;
   request.size = {width_->value(), height_->value()};
   request.orbit = orbit_ != nullptr ? orbit_->value() : 0;
+  request.isLight = background_->currentIndex() == 1;
   if (!isMovie_) return request;
   request.framesPerSecond = rate_->currentData().toInt();
   request.from = from_->value();
   request.until = until_->value();
   request.speed = std::min(speed_->value() / clock_.unitsPerSecond, View::fastest);
-  request.pngFrames = suffix().isEmpty();
+  request.extension = format_->currentData().toString();
   return request;
 }
 
-QString ExportDialog::suffix() const {
-  return isMovie_ ? format_->currentData().toString() : "png";
+void ExportDialog::showPreview(const Picture& picture) {
+  QPixmap shown = QPixmap::fromImage(imageOf(picture));
+  shown.setDevicePixelRatio(devicePixelRatioF());
+  preview_->setPixmap(shown);
+}
+
+void ExportDialog::summarise(const QString& size) {
+  const MovieRequest movie = request();
+  QString text = qt(fmt::format("{:.1f} s of movie, ", source_->secondsOf(movie))) + size + ". ";
+  if (source_->isOfLesson(movie)) {
+    text += "It plays the whole lesson, and pauses for each text.";
+  } else {
+    const double speed = (movie.until - movie.from) / source_->secondsOf(movie) / clock_.unitsPerSecond;
+    text += wordsForSpeed(speed, clock_) + ". The run is played again with all that you did.";
+  }
+  summary_->setText(text + (hasFfmpeg() ? "" : " Install ffmpeg for MP4, WebM and GIF."));
 }
 
 void ExportDialog::refresh() {
@@ -190,29 +229,28 @@ void ExportDialog::refresh() {
   const QSize small = QSize(movie.size.width, movie.size.height)
                           .scaled(previewSize * devicePixelRatioF(), Qt::KeepAspectRatio)
                           .expandedTo({64, 64});
-  movie.size = {small.width(), small.height()};
-  try {
-    QPixmap picture = QPixmap::fromImage(
-        imageOf(draw_(movie, std::lerp(movie.from, movie.until, moment_->value() / 100.0))));
-    picture.setDevicePixelRatio(devicePixelRatioF());
-    preview_->setPixmap(picture);
-  } catch (const RunError& error) {
-    preview_->setText(qt(error.what()));
-  }
-
   if (!isMovie_) {
     summary_->setText("The file carries the scenario: open it in Rotorlab to get this moment back.");
+    movie.size = {small.width(), small.height()};
+    try {
+      showPreview(source_->drawNow(movie));
+    } catch (const RunError& error) {
+      preview_->setText(qt(error.what()));
+    }
     return;
   }
-  const MoviePace pace(clock_, movie.speed, movie.framesPerSecond);
-  const double perSecond = clock_.timeAt(pace.stride) * movie.framesPerSecond / pace.holds;
-  save_->setEnabled(movie.until > movie.from);
-  summary_->setText(movie.until <= movie.from
-                        ? "The end must come after the start."
-                        : qt(fmt::format("{:.1f} s of movie, at {:.4g} {} a second. The run is played again "
-                                         "with all that you did, so the movie is smooth on any computer.{}",
-                                         (movie.until - movie.from) / perSecond, perSecond, clock_.unit,
-                                         hasFfmpeg() ? "" : " Install ffmpeg for MP4, WebM and GIF.")));
+  const bool isOfLesson = source_->isOfLesson(movie);
+  for (QDoubleSpinBox* box : {from_, until_, speed_}) {
+    box->setHidden(isOfLesson);
+    findChild<QFormLayout*>()->labelForField(box)->setHidden(isOfLesson);
+  }
+  save_->setEnabled(isOfLesson || movie.until > movie.from);
+  if (!save_->isEnabled()) {
+    summary_->setText("The end must come after the start.");
+    return;
+  }
+  summarise("of a size that is being estimated");
+  source_->start(movie, moment_->value() / 100.0, {small.width(), small.height()});
 }
 
 }  // namespace rotorlab

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "app/playback/report.h"
+#include "app/window/export/export_preview.h"
 #include "app/window/export/movie_export.h"
 
 class QComboBox;
@@ -20,29 +21,26 @@ namespace rotorlab {
 class ExportDialog : public QDialog {
   Q_OBJECT
  public:
-  /// Draws the present frame of the window with the camera of a movie at a time.
-  using Draw = std::function<Picture(const MovieRequest& request, double time)>;
-
   /// `usual` has the choices to begin with.
   ExportDialog(QWidget* parent, const RunSetup& setup, bool isComparing, bool isMovie, MovieRequest usual,
-               Draw draw);
+               ExportPreview& preview);
 
   MovieRequest request() const;
-  /// Such as "mp4"; empty for a folder of frames.
-  QString suffix() const;
   bool wantsClipboard() const { return wantsClipboard_; }
 
  private:
   void addSize(QFormLayout& form);
   void addMovieChoices(QFormLayout& form, bool isSolid);
-  void addContents(QFormLayout& form, bool isComparing);
+  void addContents(QFormLayout& form, bool isComparing, bool isLesson);
   QDoubleSpinBox* addNumber(QFormLayout& form, const QString& label, double value, double minimum,
                             const std::string& unit);
   void refresh();
+  void showPreview(const Picture& picture);
+  void summarise(const QString& size);
 
   MovieRequest usual_;
   Clock clock_;
-  Draw draw_;
+  ExportPreview* source_;
   bool isMovie_;
   bool wantsClipboard_ = false;
   QLabel* preview_;
@@ -50,6 +48,7 @@ class ExportDialog : public QDialog {
   QSlider* moment_;
   QSpinBox* width_;
   QSpinBox* height_;
+  QComboBox* background_;
   QComboBox* format_ = nullptr;
   QComboBox* rate_ = nullptr;
   QDoubleSpinBox* from_ = nullptr;

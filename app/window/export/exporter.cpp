@@ -20,11 +20,12 @@
 
 namespace rotorlab {
 
-Exporter::Exporter(QWidget& window, RunController& controller, ScenePair& scenes, const ChartPanel& charts,
-                   Ask ask)
+Exporter::Exporter(QWidget& window, RunController& controller, LessonController& lesson, ScenePair& scenes,
+                   const ChartPanel& charts, Ask ask)
     : QObject(&window),
       window_(&window),
       controller_(&controller),
+      lesson_(&lesson),
       scenes_(&scenes),
       charts_(&charts),
       ask_(std::move(ask)) {
@@ -34,24 +35,22 @@ Exporter::Exporter(QWidget& window, RunController& controller, ScenePair& scenes
   });
 }
 
-Picture Exporter::draw(const MovieRequest& request, std::optional<double> cameraTime) {
-  const RunSetup& setup = *controller_->current();
-  RenderSettings settings{setup.view, request.size};
-  if (cameraTime)
-    settings.view = CameraPath(setup.view, setup.keyframes, setup.experiment.description(),
-                               {request.orbit, request.from, request.until})
-                        .viewAt(*cameraTime);
-  const auto board =
-      request.contents.charts ? std::make_unique<ChartBoard>(charts_->board().record()) : nullptr;
-  return compose(settings, request.contents, scenes_->panels(), setup.base.title, board.get());
+void Exporter::followTheme() {
+  if (std::exchange(wasLight_, theme().isLight) != theme().isLight)
+    picture_.isLight = movie_.isLight = lessonMovie_.isLight = theme().isLight;
+}
+
+Picture Exporter::draw(const MovieRequest& request) {
+  return ExportPreview(*controller_, *lesson_, *scenes_, *charts_).drawNow(request);
 }
 
 void Exporter::savePicture() {
   // The picture and the scenario that it carries have to be of one moment.
   controller_->setPlaying(false);
   const RunSetup setup = *controller_->current();
-  ExportDialog dialog(window_, setup, scenes_->isComparing(), false, picture_,
-                      [this](const MovieRequest& request, double /*time*/) { return draw(request); });
+  followTheme();
+  ExportPreview preview(*controller_, *lesson_, *scenes_, *charts_);
+  ExportDialog dialog(window_, setup, scenes_->isComparing(), false, picture_, preview);
   if (dialog.exec() != QDialog::Accepted) return;
   picture_ = dialog.request();
   if (dialog.wantsClipboard()) {
@@ -68,12 +67,13 @@ void Exporter::savePicture() {
         recording.until = controller_->timeline().now;
         const Scenario whole = selfContained(recording, roomInPicture);
         writeFile(path, encodePng(draw(request), formatScenario(whole)));
-        emit controller_->noticed({"Saved " + path + adviceOnLinks(whole)});
+        emit controller_->noticed({"Saved " + path + adviceOnLinks(whole), false, path});
       },
       true);
 }
 
 void Exporter::copyPicture() {
+  followTheme();
   QGuiApplication::clipboard()->setImage(imageOf(draw(picture_)));
   emit controller_->noticed({fmt::format("A picture of {} × {} pixels is on the clipboard.",
                                          picture_.size.width, picture_.size.height)});
@@ -92,7 +92,7 @@ void Exporter::saveChart(const std::string& name) {
       writeNotesBeside(path, {.device = recorded.get().recordedOn,
                               .scenario = recorded.get(),
                               .warnings = controller_->warnings()});
-    emit controller_->noticed({"Saved " + path});
+    emit controller_->noticed({"Saved " + path, false, path});
   });
 }
 
@@ -102,26 +102,36 @@ void Exporter::saveMovie() {
   controller_->setPlaying(false);
   const RunSetup setup = *controller_->current();
   const Description& description = setup.experiment.description();
-  movie_.speed = std::min(setup.view.speed, 1.0);
-  const double usualSpan = usualSeconds * movie_.speed * description.clock.unitsPerSecond;
+  followTheme();
+  MovieRequest& request = lesson_->steps().empty() ? movie_ : lessonMovie_;
+  request.speed = std::min(setup.view.speed, 1.0);
+  const double usualSpan = usualSeconds * request.speed * description.clock.unitsPerSecond;
   const double furthest = controller_->timeline().furthest;
-  movie_.from = description.settles ? 0 : std::max(0.0, furthest - 3 * usualSpan);
-  movie_.until = controller_->state().isOver && furthest > 0 ? furthest : std::max(furthest, usualSpan);
-
-  ExportDialog dialog(window_, setup, scenes_->isComparing(), true, movie_,
-                      [this](const MovieRequest& request, double time) { return draw(request, time); });
-  if (dialog.exec() != QDialog::Accepted) return;
-  movie_ = dialog.request();
-  movie_.path = movie_.pngFrames
-                    ? ask_("Name a New Folder for the Frames", {}, "-frames")
-                    : ask_("Save Movie", {"Movies (*." + dialog.suffix() + ")"}, "." + dialog.suffix());
-  if (movie_.path.isEmpty()) return;
-  controller_->whenSettled([this, recorded = controller_->recording()] { startMovie(recorded.get()); });
+  request.from = description.settles ? 0 : std::max(0.0, furthest - 3 * usualSpan);
+  request.until = controller_->state().isOver && furthest > 0 ? furthest : std::max(furthest, usualSpan);
+  // Before the preview takes the run elsewhere.
+  const std::shared_future<Scenario> recorded = controller_->recording();
+  const std::string chartsShown = charts_->board().namesShown();
+  {
+    ExportPreview preview(*controller_, *lesson_, *scenes_, *charts_);
+    ExportDialog dialog(window_, setup, scenes_->isComparing(), true, request, preview);
+    if (dialog.exec() != QDialog::Accepted) return;
+    request = dialog.request();
+  }
+  request.path = request.extension.isEmpty()
+                     ? ask_("Name a New Folder for the Frames", {}, "-frames")
+                     : ask_("Save Movie", {"Movies (*" + request.extension + ")"}, request.extension);
+  if (request.path.isEmpty()) return;
+  controller_->whenSettled([this, recorded, request, chartsShown, lesson = setup.experiment.resolved()] {
+    Scenario recording = recorded.get();
+    recording.view["charts"] = {chartsShown};
+    startMovie(request.contents.text && !lesson.steps.empty() ? lesson : recording, request);
+  });
 }
 
-void Exporter::startMovie(const Scenario& recording) {
-  movie_.mayShare = scenes_->original().allowsSharing();
-  auto* job = new MovieExport(selfContained(recording), movie_, controller_->current()->device);
+void Exporter::startMovie(const Scenario& recording, MovieRequest request) {
+  request.mayShare = scenes_->original().allowsSharing();
+  auto* job = new MovieExport(selfContained(recording), request, controller_->current()->device);
   progress_ = new QProgressDialog("Playing the run again and saving its frames…", "Cancel", 0, 101, window_);
   progress_->setWindowTitle("Save Movie");
   progress_->setValue(0);
@@ -135,11 +145,10 @@ void Exporter::startMovie(const Scenario& recording) {
   });
   connect(job, &MovieExport::finished, controller_, &RunController::noticed);
   connect(job, &MovieExport::finished, progress_, &QObject::deleteLater);
-  connect(progress_, &QProgressDialog::canceled, this, [this] {
+  connect(progress_, &QProgressDialog::canceled, this, [this, isFrames = request.extension.isEmpty()] {
     progress_->deleteLater();
-    emit controller_->noticed({movie_.pngFrames
-                                   ? "The movie was cancelled. The frames so far stay in their folder."
-                                   : "The movie was cancelled, and no file was changed."});
+    emit controller_->noticed({isFrames ? "The movie was cancelled. The frames so far stay in their folder."
+                                        : "The movie was cancelled, and no file was changed."});
   });
 }
 

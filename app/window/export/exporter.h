@@ -5,6 +5,7 @@
 
 #include "app/window/charts/chart_panel.h"
 #include "app/window/export/movie_export.h"
+#include "app/window/guide/lesson_controller.h"
 
 class QProgressDialog;
 
@@ -19,7 +20,8 @@ class Exporter : public QObject {
   /// Gives an empty path if the user cancels. Without filters it asks for a folder.
   using Ask = std::function<QString(const QString& title, const QStringList& filters, const QString& ending)>;
 
-  Exporter(QWidget& window, RunController& controller, ScenePair& scenes, const ChartPanel& charts, Ask ask);
+  Exporter(QWidget& window, RunController& controller, LessonController& lesson, ScenePair& scenes,
+           const ChartPanel& charts, Ask ask);
 
   bool isBusy() const { return !progress_.isNull(); }
   void savePicture();
@@ -29,16 +31,21 @@ class Exporter : public QObject {
   void saveChart(const std::string& name);
 
  private:
-  Picture draw(const MovieRequest& request, std::optional<double> cameraTime = {});
-  void startMovie(const Scenario& recording);
+  Picture draw(const MovieRequest& request);
+  /// A change of the window's theme also changes the background that exports offer.
+  void followTheme();
+  void startMovie(const Scenario& recording, MovieRequest request);
 
   QWidget* window_;
   RunController* controller_;
+  LessonController* lesson_;
   ScenePair* scenes_;
   const ChartPanel* charts_;
   Ask ask_;
   MovieRequest picture_{.size = {1920, 1080}};  ///< The last choices.
   MovieRequest movie_{.size = {1280, 720}};
+  MovieRequest lessonMovie_{.size = {1280, 720}, .contents = {.title = true, .charts = true}};
+  bool wasLight_ = false;
   QPointer<QProgressDialog> progress_;
 };
 

@@ -5,7 +5,6 @@
 #include <QCoreApplication>
 
 #include "app/qt/qt_text.h"
-#include "app/render/colour/colours.h"
 #include "core/support/files.h"
 
 namespace rotorlab {
@@ -14,8 +13,11 @@ MovieExport::MovieExport(Scenario recording, const MovieRequest& request,
                          const std::shared_ptr<Device>& device) {
   if (!folder_.isValid())
     throw RunError("A temporary folder could not be made: " + folder_.errorString().toStdString());
-  recording.until = request.until;
-  recording.view["speed"] = {request.speed};
+  // A lesson's steps say how long and how fast it plays.
+  if (recording.steps.empty()) {
+    recording.until = request.until;
+    recording.view["speed"] = {request.speed};
+  }
   const QString scenarioFile = folder_.filePath("recording.toml");
   writeFile(scenarioFile.toStdString(), formatScenario(recording));
 
@@ -25,15 +27,15 @@ MovieExport::MovieExport(Scenario recording, const MovieRequest& request,
                            "--out=" + request.path,
                            qt(fmt::format("--size={}x{}", request.size.width, request.size.height)),
                            qt(fmt::format("--fps={}", request.framesPerSecond)),
-                           qt("--from=" + formatExact(request.from)),
+                           qt("--from=" + formatExact(recording.steps.empty() ? request.from : 0)),
                            qt("--device=" + requestFor(membersOf(device)))};
   arguments << qt("--orbit=" + formatExact(request.orbit))
-            << (theme().isLight ? "--theme=light" : "--theme=dark");
+            << (request.isLight ? "--theme=light" : "--theme=dark");
   for (const bool areShown : {true, false}) {
     const std::string names = request.contents.names(areShown);
     if (!names.empty()) arguments << qt((areShown ? "--with=" : "--without=") + names);
   }
-  if (request.pngFrames) arguments << "--png-frames";
+  if (request.extension.isEmpty()) arguments << "--png-frames";
   if (!request.mayShare) arguments << "--no-sharing";
 
   connect(&process_, &QProcess::readyReadStandardOutput, this, [this] {
@@ -46,7 +48,7 @@ MovieExport::MovieExport(Scenario recording, const MovieRequest& request,
       &process_, &QProcess::finished, this,
       [this, path = request.path.toStdString()](int code, QProcess::ExitStatus status) {
         if (status == QProcess::NormalExit && code == 0) {
-          emit finished({"Saved " + path});
+          emit finished({"Saved " + path, false, path});
         } else {
           emit finished(
               {"The movie was not saved. " +

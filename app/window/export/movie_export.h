@@ -15,10 +15,11 @@ struct MovieRequest {
   double from = 0;
   double until = 0;
   double speed = 1;
-  bool pngFrames = false;
   double orbit = 0;
   Contents contents;
   bool mayShare = true;
+  bool isLight = false;
+  QString extension = ".mp4";  ///< Empty for PNG frames.
 };
 
 /// Makes a movie of a recording by running `rotorlab movie`, so that the window stays alive and

@@ -13,6 +13,8 @@
 #include "lib/catalog/simulations.h"
 #include "lib/results/session_files.h"
 
+#include <QRegularExpression>
+#include <atomic>
 #include "app/window/menus/recovery.h"
 #include "app/window/menus/shape_dialog.h"
 #include "core/support/text.h"
@@ -32,11 +34,12 @@ void noteRecent(const QString& path) {
 
 }  // namespace
 
-FileMenu::FileMenu(QWidget& window, RunController& controller, ScenePair& scenes, ChartPanel& charts)
+FileMenu::FileMenu(QWidget& window, RunController& controller, LessonController& lesson, ScenePair& scenes,
+                   ChartPanel& charts)
     : QMenu("&File", &window),
       window_(&window),
       controller_(&controller),
-      exporter_(new Exporter(window, controller, scenes, charts,
+      exporter_(new Exporter(window, controller, lesson, scenes, charts,
                              [this](const auto&... question) { return askWhereToSave(question...); })),
       recent_(new QMenu("Open &Recent", this)),
       folder_(QDir::currentPath()) {
@@ -58,7 +61,7 @@ FileMenu::FileMenu(QWidget& window, RunController& controller, ScenePair& scenes
                  [this] { openFile(Recovery::lastWork(), true); });
   addAction(lastWork);
   lastWork->setEnabled(QFileInfo::exists(Recovery::lastWork()));
-  add({"save", "&Save Scenario…", "", "Ctrl+S"}, [this] { save(); });
+  add({"save", "&Save Scenario or Lesson…", "", "Ctrl+S"}, [this] { save(); });
   addSeparator();
   add({"picture", "Save &Picture…", "", "Ctrl+P"}, [this] { exporter_->savePicture(); });
   add({"copy-picture", "&Copy Picture", "", "Ctrl+Shift+C"}, [this] { exporter_->copyPicture(); });
@@ -137,7 +140,13 @@ QString FileMenu::askWhereToSave(const QString& title, const QStringList& filter
   if (!filters.isEmpty()) dialog.setDefaultSuffix(suffixOf(filters[0]));
   connect(&dialog, &QFileDialog::filterSelected, &dialog,
           [&](const QString& filter) { dialog.setDefaultSuffix(suffixOf(filter)); });
-  dialog.selectFile(qt(controller_->current()->base.name) + ending);
+  const RunSetup& setup = *controller_->current();
+  // A lesson that was written on a built-in scenario goes by its own title.
+  static const QRegularExpression between("[^\\w]+", QRegularExpression::UseUnicodePropertiesOption);
+  const bool isNewLesson =
+      setup.isEdited && !setup.base.steps.empty() && setup.base.origin == setup.base.name;
+  const QString words = qt(setup.base.title).toLower().split(between, Qt::SkipEmptyParts).join('-');
+  dialog.selectFile((isNewLesson && !words.isEmpty() ? words : qt(setup.base.name)) + ending);
   if (dialog.exec() != QDialog::Accepted) return {};
   QString path = dialog.selectedFiles().first();
   folder_ = QFileInfo(path).absolutePath();
@@ -157,12 +166,17 @@ void FileMenu::save() {
   const std::shared_future<Scenario> recording = controller_->recording();
   const QString path = askWhereToSave("Save Scenario", {"Scenarios (*.toml)"}, ".toml");
   if (path.isEmpty()) return;
-  controller_->save(
-      [setup, recording, file = path.toStdString(), seen = seenChecksums_](Session& /*session*/) {
-        return "Saved " + file + saveRecording(recording.get(), setup, file, *seen);
-      });
-  controller_->whenSettled([path] {
-    if (QFileInfo::exists(path)) noteRecent(path);
+  const auto hasSucceeded = std::make_shared<std::atomic<bool>>(false);
+  controller_->save([setup, recording, file = path.toStdString(), seen = seenChecksums_,
+                     hasSucceeded](Session& /*session*/) {
+    const std::string advice = saveRecording(recording.get(), setup, file, *seen);
+    *hasSucceeded = true;
+    return "Saved " + file + advice;
+  });
+  controller_->whenSettled([this, path, hasSucceeded] {
+    if (!*hasSucceeded) return;
+    noteRecent(path);
+    emit controller_->scenarioSaved();
   });
 }
 

@@ -11,7 +11,8 @@ namespace rotorlab {
 class FileMenu : public QMenu {
   Q_OBJECT
  public:
-  FileMenu(QWidget& window, RunController& controller, ScenePair& scenes, ChartPanel& charts);
+  FileMenu(QWidget& window, RunController& controller, LessonController& lesson, ScenePair& scenes,
+           ChartPanel& charts);
 
   bool isExporting() const { return exporter_->isBusy(); }
   void openFile(const QString& path, bool atItsEnd = false);

@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "app/qt/qt_text.h"
+#include "app/window/menus/gallery_search.h"
 #include "core/support/resources.h"
 
 namespace rotorlab {
@@ -16,13 +17,6 @@ namespace {
 
 constexpr QSize thumbnailSize(208, 124);
 constexpr int cardPitch = thumbnailSize.width() + 22;
-
-/// Without accents or letter case.
-QString searchable(const QString& text) {
-  return text.normalized(QString::NormalizationForm_D)
-      .removeIf([](QChar letter) { return letter.isMark(); })
-      .toCaseFolded();
-}
 
 }  // namespace
 
@@ -32,7 +26,7 @@ Gallery::Gallery(QWidget& window)
       scroller_(new QScrollArea),
       columns_(std::clamp((window.width() - 110) / cardPitch, 1, 7)) {
   setWindowTitle("Gallery and Lessons");
-  search_->setPlaceholderText(R"(Search, as for "scar" or "dye")");
+  search_->setPlaceholderText(R"(Search, as for "reentry", "ECG" or "long QT")");
   search_->setAccessibleName("Search");
   search_->setClearButtonEnabled(true);
   scroller_->setWidgetResizable(true);
@@ -60,7 +54,7 @@ QPushButton* Gallery::cardFor(const Scenario& scenario) {
   card->setAccessibleDescription(qt(scenario.summary));
   card->setToolTip(tooltip(scenario.name));
   card->setCursor(Qt::PointingHandCursor);
-  card->setFixedSize(thumbnailSize + QSize(12, 5 * fontMetrics().height() + 14));
+  card->setFixedSize(thumbnailSize + QSize(12, 6 * fontMetrics().height() + 10));
 
   QPixmap picture;
   picture.loadFromData(
@@ -70,7 +64,8 @@ QPushButton* Gallery::cardFor(const Scenario& scenario) {
   thumbnail->setScaledContents(true);
   thumbnail->setFixedSize(thumbnailSize);
   auto* title = new QLabel("<b>" + qt(scenario.title).toHtmlEscaped() + "</b>");
-  auto* summary = new QLabel(qt(scenario.summary));
+  title->setWordWrap(true);
+  auto* summary = new QLabel((scenario.steps.empty() ? "" : "Lesson. ") + qt(scenario.summary));
   summary->setObjectName("aside");
   summary->setWordWrap(true);
   summary->setAlignment(Qt::AlignTop);
@@ -88,29 +83,33 @@ QPushButton* Gallery::cardFor(const Scenario& scenario) {
 }
 
 void Gallery::fill() {
-  const QStringList words = searchable(search_->text()).split(' ', Qt::SkipEmptyParts);
   auto* content = new QWidget;
   auto* grid = new QGridLayout(content);
   grid->setContentsMargins(0, 0, 0, 0);
   grid->setSpacing(10);
   int row = 0;
-  for (const GallerySection& section : gallery()) {
+  const auto addSection = [&](const std::string& title, const std::vector<const Scenario*>& scenarios) {
+    auto* heading = new QLabel(qt(title));
+    heading->setObjectName("heading");
+    grid->addWidget(heading, row++, 0, 1, columns_);
     int count = 0;
-    for (const Scenario& scenario : section.scenarios) {
-      const QString text = searchable(qt(section.heading + " " + scenario.name + " " + scenario.title + " " +
-                                         scenario.summary + " " + scenario.description));
-      if (!std::ranges::all_of(words, [&](const QString& word) { return text.contains(word); })) continue;
-      if (count == 0) {
-        auto* heading = new QLabel(qt(section.heading));
-        heading->setObjectName("heading");
-        grid->addWidget(heading, row++, 0, 1, columns_);
-      }
-      grid->addWidget(cardFor(scenario), row + count / columns_, count % columns_);
+    for (const Scenario* scenario : scenarios) {
+      grid->addWidget(cardFor(*scenario), row + count / columns_, count % columns_);
       ++count;
     }
     row += (count + columns_ - 1) / columns_;
+  };
+  if (search_->text().trimmed().isEmpty()) {
+    for (const GallerySection& section : gallery()) {
+      std::vector<const Scenario*> all(section.scenarios.size());
+      std::ranges::transform(section.scenarios, all.begin(),
+                             [](const Scenario& scenario) { return &scenario; });
+      addSection(section.heading, all);
+    }
+  } else {
+    const std::vector<const Scenario*> found = searchGallery(search_->text());
+    addSection(found.empty() ? "No matches" : "Best matches first", found);
   }
-  if (row == 0) grid->addWidget(new QLabel("Nothing has all of these words."), row++, 0);
   grid->setRowStretch(row, 1);
   grid->setColumnStretch(columns_ - 1, 1);
   for (int index = 0; index < grid->count(); ++index) {

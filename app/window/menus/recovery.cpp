@@ -29,6 +29,7 @@ Recovery::Recovery(QObject& parent, RunController& controller)
   soon_.setSingleShot(true);
   soon_.setInterval(1000);
   connect(&soon_, &QTimer::timeout, this, &Recovery::keep);
+  connect(&controller, &RunController::lessonRewritten, &soon_, qOverload<>(&QTimer::start));
   connect(&controller, &RunController::timelineChanged, this,
           [this, kept = controller.timeline().marks]() mutable {
             const bool isNew =

@@ -51,10 +51,11 @@ void ComparisonBar::toggle() {
     controller_->endComparison();
     return;
   }
-  const std::vector<ParameterSpec>& specs = controller_->current()->experiment.parameters.specs();
-  auto first = std::ranges::find(specs, "Drugs", &ParameterSpec::group);
-  if (first == specs.end()) first = std::ranges::find(specs, true, &ParameterSpec::live);
-  choose((first == specs.end() ? specs.front() : *first).key);
+  const auto& [key, usual] =
+      *controller_->current()->experiment.description().presentation.comparison.begin();
+  // If a slider has since taken the original to that value, the copy gets the one that it started with.
+  const bool isTaken = controller_->parameters().at(key).value == usual.value;
+  controller_->compare(key, isTaken ? controller_->current()->experiment.parameters.value(key) : usual.value);
 }
 
 void ComparisonBar::choose(const std::string& key) {

@@ -1,16 +1,22 @@
 #include "app/window/scene/scene_pair.h"
 
+#include <QEvent>
 #include <QHBoxLayout>
+#include <QLabel>
+#include <QPainter>
+#include "app/qt/qt_text.h"
+#include "app/qt/theme.h"
 
 namespace rotorlab {
 
 ScenePair::ScenePair(RunController& controller)
-    : controller_(&controller), views_{new SceneView, new SceneView} {
+    : controller_(&controller), views_{new SceneView, new SceneView}, cover_(new QLabel(this)) {
   auto* row = new QHBoxLayout(this);
-  row->setContentsMargins(0, 0, 0, 0);
+  row->setContentsMargins(1, 1, 1, 1);
   row->setSpacing(0);
   for (SceneView* view : views_) {
     row->addWidget(view, 1);
+    view->installEventFilter(this);
     connect(&controller, &RunController::viewChanged, view, &SceneView::setView);
     connect(view, &SceneView::viewRequested, &controller, &RunController::setView);
     connect(
@@ -38,6 +44,42 @@ ScenePair::ScenePair(RunController& controller)
     }
     label();
   });
+
+  cover_->setObjectName("preparing");
+  cover_->setTextFormat(Qt::PlainText);
+  cover_->setAlignment(Qt::AlignCenter);
+  cover_->setWordWrap(true);
+  // A quick restart should not flash.
+  preparing_.setInterval(300);
+  connect(&preparing_, &QTimer::timeout, this, &ScenePair::showPreparing);
+  connect(&controller, &RunController::preparing, this, [this](bool busy) {
+    busy ? preparing_.start() : preparing_.stop();
+    if (!busy) cover_->hide();
+  });
+  connect(&controller, &RunController::opened, this, [this] {
+    preparing_.stop();
+    cover_->hide();
+  });
+}
+
+void ScenePair::showPreparing() {
+  const std::string progress = controller_->player().progress();
+  cover_->setText("Getting ready…\n\n" +
+                  (progress.empty() ? "The first use of a model takes some seconds." : qt(progress)));
+  cover_->setGeometry(rect());
+  cover_->show();
+  cover_->raise();
+}
+
+bool ScenePair::eventFilter(QObject* /*watched*/, QEvent* event) {
+  if (event->type() == QEvent::FocusIn || event->type() == QEvent::FocusOut) update();
+  return false;
+}
+
+/// The margin round the scenes shows whether the arrow keys go to one of them.
+void ScenePair::paintEvent(QPaintEvent* /*event*/) {
+  QPainter(this).fillRect(
+      rect(), toQt(views_[0]->hasFocus() || views_[1]->hasFocus() ? theme().accent : theme().background));
 }
 
 void ScenePair::label() {

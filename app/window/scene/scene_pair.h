@@ -2,9 +2,12 @@
 
 #include <QWidget>
 
+#include <QTimer>
 #include "app/export/composition.h"
 #include "app/window/common/run_controller.h"
 #include "app/window/scene/scene_view.h"
+
+class QLabel;
 
 namespace rotorlab {
 
@@ -20,12 +23,19 @@ class ScenePair : public QWidget {
   /// For a picture of the present frames.
   std::vector<Panel> panels();
 
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
  private:
+  void showPreparing();
   void label();
 
   RunController* controller_;
   std::array<SceneView*, 2> views_;
   std::array<std::string, 2> labels_;
+  QLabel* cover_;  ///< Lies over the scenes while a run is being prepared.
+  QTimer preparing_;
 };
 
 }  // namespace rotorlab

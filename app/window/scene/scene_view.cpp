@@ -64,8 +64,19 @@ void SceneView::showFrame(const Frame& frame) {
 }
 
 void SceneView::setView(const View& view) {
+  const bool isCompact = view_.isCompact;
   view_ = view;
+  setCompact(isCompact);
+}
+
+void SceneView::setCompact(bool isCompact) {
+  view_.isCompact = isCompact;
   update();
+}
+
+void SceneView::request(View view) {
+  view.isCompact = false;
+  emit viewRequested(view);
 }
 
 void SceneView::setBrush(double radius, bool drawsLine) {
@@ -81,7 +92,7 @@ void SceneView::allowSharing(bool allowed) {
 }
 
 void SceneView::zoomBy(double factor) {
-  if (frame_.field) emit viewRequested(camera()->zoomedAt(camera()->frame().middle(), view_.zoom * factor));
+  if (frame_.field) request(camera()->zoomedAt(camera()->frame().middle(), view_.zoom * factor));
 }
 
 void SceneView::initializeGL() {
@@ -200,7 +211,7 @@ void SceneView::mouseMoveEvent(QMouseEvent* event) {
   if (!frame_.field) return;
   const Pixel pixel = pixelOf(exactPosition(*this, *event));
   if (grab_) {
-    emit viewRequested(grab_->camera->dragged(grab_->gesture, grab_->start, pixel));
+    request(grab_->camera->dragged(grab_->gesture, grab_->start, pixel));
     return;
   }
   if (const std::optional<NodeIndex> node = camera()->nodeAt(pixel); node && strokeEnd_) {
@@ -226,7 +237,7 @@ void SceneView::mouseReleaseEvent(QMouseEvent* /*event*/) {
 void SceneView::wheelEvent(QWheelEvent* event) {
   pointer_ = event->position();
   const double factor = std::pow(1.25, event->angleDelta().y() / 120.0);
-  if (frame_.field) emit viewRequested(camera()->zoomedAt(pixelOf(event->position()), view_.zoom * factor));
+  if (frame_.field) request(camera()->zoomedAt(pixelOf(event->position()), view_.zoom * factor));
 }
 
 void SceneView::leaveEvent(QEvent* /*event*/) {
@@ -259,7 +270,7 @@ void SceneView::keyPressEvent(QKeyEvent* event) {
   }
   const QPointF to = from + directions.at(event->key()) * (shifted ? 2 : 14);
   if (event->modifiers().testFlag(Qt::ControlModifier)) {
-    emit viewRequested(camera()->dragged(Camera::Gesture::Turn, pixelOf(from), pixelOf(to)));
+    request(camera()->dragged(Camera::Gesture::Turn, pixelOf(from), pixelOf(to)));
   } else if (QRectF(rect()).contains(to)) {
     pointer_ = to;
   }

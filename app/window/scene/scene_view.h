@@ -30,6 +30,8 @@ class SceneView : public QOpenGLWidget {
   void zoomBy(double factor);
   void setCues(std::vector<Marker> cues);
   void setLabel(const std::string& label);
+  /// See View::isCompact.
+  void setCompact(bool isCompact);
   /// Of text and lines.
   void setMagnification(double factor);
 
@@ -69,6 +71,7 @@ class SceneView : public QOpenGLWidget {
   void keyPressEvent(QKeyEvent* event) override;
 
  private:
+  void request(View view);
   Size pixelSize() const;
   double textScale() const { return magnification_ * devicePixelRatioF(); }
   void useToolAtPointer(bool goesOn);

@@ -6,12 +6,15 @@
 #include <QStyle>
 #include <QToolButton>
 
+#include <QDesktopServices>
 #include <QPushButton>
+#include <QUrl>
 #include "app/qt/qt_text.h"
 
 namespace rotorlab {
 
-Banner::Banner(QWidget& host) : QFrame(&host), label_(new QLabel), action_(new QPushButton) {
+Banner::Banner(QWidget& window, QWidget& host)
+    : QFrame(&window), host_(&host), label_(new QLabel), action_(new QPushButton) {
   setObjectName("banner");
   setAttribute(Qt::WA_NoMousePropagation);
   setCursor(Qt::ArrowCursor);
@@ -40,12 +43,20 @@ void Banner::announce(const Notice& notice) {
   if (isVisible() && text() == qt(notice.text)) return;
   label_->setText(qt(notice.text).left(1500));
   action_->hide();
+  if (!notice.file.empty()) {
+    setAction("Open", [this, file = qt(notice.file)] {
+      if (!QDesktopServices::openUrl(QUrl::fromLocalFile(file)))
+        announce({"No program is set up to open " + file.toStdString(), true});
+    });
+  }
   setProperty("error", notice.isError);
   style()->unpolish(this);
   style()->polish(this);
   life_.stop();
   if (!notice.isError)
-    life_.start(std::min(3000 + millisecondsALetter * static_cast<int>(label_->text().size()), 15'000));
+    life_.start(std::min(
+        (notice.file.empty() ? 3000 : 12'000) + millisecondsALetter * static_cast<int>(label_->text().size()),
+        15'000));
   place();
   setVisible(!notice.text.empty());
 }
@@ -53,6 +64,11 @@ void Banner::announce(const Notice& notice) {
 void Banner::offer(const std::string& text, const QString& label, const std::function<void()>& work) {
   announce({text});
   life_.stop();
+  setAction(label, work);
+  place();
+}
+
+void Banner::setAction(const QString& label, const std::function<void()>& work) {
   action_->setText(label);
   action_->show();
   disconnect(action_, nullptr, this, nullptr);
@@ -60,7 +76,6 @@ void Banner::offer(const std::string& text, const QString& label, const std::fun
     hide();
     work();
   });
-  place();
 }
 
 QString Banner::text() const {
@@ -68,15 +83,17 @@ QString Banner::text() const {
 }
 
 bool Banner::eventFilter(QObject* /*watched*/, QEvent* event) {
-  if (event->type() == QEvent::Resize) place();
+  if (event->type() == QEvent::Resize || event->type() == QEvent::Move) place();
   return false;
 }
 
 void Banner::place() {
-  const int room = parentWidget()->width();
-  const int wanted = std::min(
-      {fontMetrics().horizontalAdvance(label_->text()) + (action_->isHidden() ? 70 : 180), room - 24, 640});
-  setGeometry((room - wanted) / 2, 40, wanted, heightForWidth(wanted));
+  const QRect room(host_->mapTo(parentWidget(), QPoint()), host_->size());
+  const int wanted =
+      std::min({fontMetrics().horizontalAdvance(label_->text()) + (action_->isHidden() ? 70 : 180),
+                room.width() - 12, 900});
+  const int height = heightForWidth(wanted);
+  setGeometry(room.center().x() - wanted / 2, std::max(0, room.bottom() - 5 - height), wanted, height);
   raise();
 }
 

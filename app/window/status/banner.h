@@ -12,12 +12,13 @@ class QPushButton;
 
 namespace rotorlab {
 
-/// A message over the top of another widget. An error stays until it is closed or replaced.
+/// A message at the foot of another widget, from where it may grow upwards. An error stays until it is closed
+/// or replaced.
 class Banner : public QFrame {
   Q_OBJECT
 
  public:
-  explicit Banner(QWidget& host);
+  Banner(QWidget& window, QWidget& host);
 
   void announce(const Notice& notice);
   /// A message with a button, which stays.
@@ -30,7 +31,9 @@ class Banner : public QFrame {
 
  private:
   void place();
+  void setAction(const QString& label, const std::function<void()>& work);
 
+  QWidget* host_;
   QLabel* label_;
   QPushButton* action_;
   QTimer life_;

@@ -9,7 +9,9 @@
 #include "app/qt/qt_text.h"
 #include "app/render/common/legend.h"
 #include "app/window/scene/scene_view.h"
+#include "app/window/transport/speed_box.h"
 #include "core/support/text.h"
+#include "gpu/runtime/device.h"
 #include "lib/catalog/simulations.h"
 
 namespace rotorlab {
@@ -18,8 +20,10 @@ StatusLine::StatusLine(RunController& controller, SceneView& view)
     : controller_(&controller),
       view_(&view),
       time_(addLabel("time", "Simulated time", false)),
-      pace_(addLabel("pace", "Simulated time over real time, and the nodes computed in a second", false)),
+      pace_(addLabel("pace", "How fast the simulation really runs", false)),
       readout_(addLabel("readout", "The node under the pointer", false)),
+      place_(addLabel("place", "What computes. The Device menu has the others.", true)),
+      rate_(addLabel("rate", "The nodes computed in a second", true)),
       device_(addLabel("device", "What computes. The Device menu has the others.", true)),
       sharing_(addLabel("sharing",
                         "Shared: OpenCL writes straight into OpenGL's texture.\nCopied: each frame goes "
@@ -27,6 +31,19 @@ StatusLine::StatusLine(RunController& controller, SceneView& view)
                         true)),
       warnings_(new QToolButton) {
   setSizeGripEnabled(false);
+  auto* details = new QToolButton;
+  details->setObjectName("details");
+  details->setProperty("isSwitch", true);
+  details->setText("Details");
+  details->setToolTip("The device's name, its speed, and how pictures reach the screen");
+  details->setCheckable(true);
+  details->setFocusPolicy(Qt::TabFocus);
+  addPermanentWidget(details);
+  for (QLabel* detail : {rate_, device_, sharing_}) {
+    detail->hide();
+    connect(details, &QToolButton::toggled, detail, &QWidget::setVisible);
+  }
+  connect(details, &QToolButton::toggled, place_, &QWidget::setHidden);
   warnings_->setObjectName("warnings");
   warnings_->setToolTip("What this run has rounded, assumed or cannot resolve");
   warnings_->setCursor(Qt::PointingHandCursor);
@@ -75,13 +92,9 @@ std::string StatusLine::pace() const {
   if (state.isOver) return "Finished; a change sets it going again";
   if (!state.playing) return "Paused";
   if (state.speed == 0 || controller_->current() == nullptr) return "Playing";
-  const bool giga = state.updatesPerSecond >= 1e9;
-  const Clock& clock = controller_->current()->experiment.description().clock;
-  const std::string speed = clock.stepName.empty()
-                                ? fmt::format("{:.2g} × real time", state.speed)
-                                : fmt::format("{:.3g} {}/s", state.speed * clock.unitsPerSecond, clock.unit);
-  return fmt::format("{}, {:.3g} {} updates/s", speed, state.updatesPerSecond / (giga ? 1e9 : 1e6),
-                     giga ? "G" : "M");
+  // Two digits are as many as hold still.
+  const double speed = parseNumber(fmt::format("{:.2g}", state.speed)).value_or(state.speed);
+  return wordsForSpeed(speed, controller_->current()->experiment.description().clock).toStdString();
 }
 
 void StatusLine::listWarnings() {
@@ -111,6 +124,12 @@ void StatusLine::refresh() {
   if (setup == nullptr) return;
   time_->setText(qt(formatTime(view_->frame().time, setup->experiment.description().clock)));
   readout_->setText(qt(view_->readout()));
+  const bool isOnCard = setup->device && setup->device->info().isGpu;
+  place_->setText(isOnCard ? "Running on the graphics card" : "Running on the processor");
+  const double rate = controller_->state().updatesPerSecond;
+  rate_->setText(rate > 0 ? qt(fmt::format("{:.3g} {} updates/s", rate / (rate >= 1e9 ? 1e9 : 1e6),
+                                           rate >= 1e9 ? "G" : "M"))
+                          : "");
   device_->setText(qt(setup->device ? nameOf(setup->device) : "Host solver"));
   sharing_->setText(view_->isShared() ? "Buffers shared with OpenCL" : "Buffers copied through the host");
 }

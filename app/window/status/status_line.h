@@ -31,6 +31,8 @@ class StatusLine : public QStatusBar {
   QLabel* time_;
   QLabel* pace_;
   QLabel* readout_;
+  QLabel* place_;
+  QLabel* rate_;
   QLabel* device_;
   QLabel* sharing_;
   QToolButton* warnings_;

@@ -18,14 +18,27 @@ namespace rotorlab {
 ToolBox::ToolBox(RunController& controller, LessonController& lesson, QMenu& menu)
     : QToolBar("Tools"), controller_(&controller), lesson_(&lesson), menu_(&menu), options_(new QWidget) {
   setObjectName("tools");
-  setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
   auto* row = new QHBoxLayout(options_);
   row->setContentsMargins(10, 4, 10, 4);
   row->setSpacing(16);
   options_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   options_->setFixedHeight(fontMetrics().height() + 18);
-  connect(&controller, &RunController::opened, this,
-          [this](const RunSetup& setup) { begin(setup.experiment.description()); });
+  connect(&controller, &RunController::opened, this, [this](const RunSetup& setup) {
+    if (std::exchange(scenario_, setup.base.origin) != setup.base.origin) chosen_.clear();
+    begin(setup.experiment.description());
+  });
+  connect(&controller, &RunController::frameReady, this, &ToolBox::watchOffers);
+  // The options show those of the click that a lesson asks for.
+  connect(&lesson, &LessonController::changed, this, [this] { choose(chosen_); }, Qt::QueuedConnection);
+}
+
+void ToolBox::watchOffers(const Frame& frame) {
+  const auto offer = std::ranges::find_if(frame.aids, [](const Aid& aid) { return aid.offer.has_value(); });
+  offer_ = offer == frame.aids.end() ? std::nullopt : std::optional(*offer);
+  // The place moves with the wave, faster than a newcomer can aim.
+  if (offer_ && std::exchange(mayPauseForOffer_, false) && isHelpful_ && !lesson_->isPlaying())
+    controller_->setPlaying(false);
 }
 
 void ToolBox::begin(const Description& description) {
@@ -47,16 +60,16 @@ void ToolBox::begin(const Description& description) {
     action->setCheckable(true);
     action->setChecked(tool.action == chosen_);
     addAction(action);
-    // A laptop's screen has room for the names of only the first few tools.
-    if (actions().size() > 4 && description.tools.size() > 5 && screen()->size().width() < 1600)
-      qobject_cast<QToolButton*>(widgetForAction(action))->setToolButtonStyle(Qt::ToolButtonIconOnly);
   }
   addSeparator()->setParent(owner_);
   for (const CommandSpec& command : description.commands) {
     addAction(makeAction(*owner_, {command.name, command.label, command.help, command.shortcut},
                          [this, name = command.name, events = command.events] {
                            if (lesson_->takePress(name)) return;
-                           controller_->post(events);
+                           mayPauseForOffer_ = false;
+                           std::vector<Event> named = events;
+                           for (Event& event : named) event.command = name;
+                           controller_->post(named);
                            if (!controller_->state().playing) controller_->setPlaying(true);
                          }));
   }
@@ -80,6 +93,9 @@ const ActionSpec& ToolBox::chosenAction() const {
 }
 
 Value ToolBox::valueOf(const ParameterSpec& spec) const {
+  if (const Event* click = lesson_->awaitedClick();
+      click != nullptr && click->action == chosen_ && click->arguments.contains(spec.key))
+    return click->arguments.at(spec.key).value;
   const auto tool = values_.find(chosen_);
   return tool != values_.end() && tool->second.contains(spec.key) ? tool->second.at(spec.key).value
                                                                   : spec.initial;
@@ -95,12 +111,14 @@ void ToolBox::choose(const std::string& action) {
   hint->setObjectName("aside");
   hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   qobject_cast<QHBoxLayout*>(options_->layout())->addWidget(hint, 1);
+  emit toolChosen();
   announceBrush();
 }
 
 void ToolBox::addOption(const ParameterSpec& spec) {
   auto* editor = new ValueEditor(spec, valueOf(spec), ValueEditor::Layout::InLine);
   options_->layout()->addWidget(editor);
+  editor->setDisabled(lesson_->awaitedClick() != nullptr && lesson_->awaitedClick()->action == chosen_);
   connect(editor, &ValueEditor::edited, this, [this, editor, spec](const Value& value) {
     try {
       const Value accepted = checked(spec, {value});
@@ -123,7 +141,7 @@ void ToolBox::announceBrush() {
 void ToolBox::stroke(Point from, Point to, bool isClick) {
   const bool drags = std::ranges::count(chosenAction().arguments, "x2", &ParameterSpec::key) > 0;
   if (!isClick && !drags) return;
-  if (isClick ? lesson_->takeClick(to) : lesson_->isPlaying() && strokeWasTaken_) {
+  if (isClick ? lesson_->takeClick(to) : strokeWasTaken_) {
     strokeWasTaken_ = true;
     return;
   }
@@ -132,9 +150,19 @@ void ToolBox::stroke(Point from, Point to, bool isClick) {
   const Settings ends = {{"x", {from.x}}, {"y", {from.y}}, {"z", {from.z}},
                          {"x2", {to.x}},  {"y2", {to.y}},  {"z2", {to.z}}};
   for (const ParameterSpec& spec : chosenAction().arguments) {
+    if (spec.live && lesson_->awaitedClick() != nullptr) event.arguments[spec.key] = {valueOf(spec)};
     if (ends.contains(spec.key)) event.arguments[spec.key] = ends.at(spec.key);
   }
-  controller_->post({event}, isClick);
+  strokeWasTaken_ = isClick && offer_ && offer_->offer.value_or(Event()).action == chosen_ &&
+                    offer_->markers.at(0).reaches(to);
+  mayPauseForOffer_ = !strokeWasTaken_;
+  if (strokeWasTaken_) {
+    controller_->player().takeOffer(offer_.value_or(Aid()).offer.value_or(event));
+  } else {
+    controller_->post({event}, isClick);
+  }
+  const bool setsGoing = std::ranges::find(description_.tools, chosen_, &ToolSpec::action)->setsGoing;
+  if (isHelpful_ && setsGoing && !controller_->state().playing) controller_->setPlaying(true);
 }
 
 }  // namespace rotorlab

@@ -22,11 +22,17 @@ class ToolBox : public QToolBar {
   /// Uses the chosen tool.
   void stroke(Point from, Point to, bool isClick);
 
+  /// In the simple view, a stimulus sets a paused run going, and a run pauses when a place to click is
+  /// offered.
+  void setHelpful(bool isHelpful) { isHelpful_ = isHelpful; }
+
  signals:
+  void toolChosen();
   void brushChanged(double radius, bool drawsLine);
 
  private:
   void begin(const Description& description);
+  void watchOffers(const Frame& frame);
   void choose(const std::string& action);
   void addOption(const ParameterSpec& spec);
   const ActionSpec& chosenAction() const;
@@ -36,7 +42,11 @@ class ToolBox : public QToolBar {
 
   RunController* controller_;
   LessonController* lesson_;
-  bool strokeWasTaken_ = false;  ///< The lesson handled this stroke.
+  bool strokeWasTaken_ = false;  ///< The lesson or an offer handled this stroke.
+  bool isHelpful_ = false;
+  bool mayPauseForOffer_ = false;  ///< Once for each click.
+  std::optional<Aid> offer_;
+  std::string scenario_;
   QMenu* menu_;
   QWidget* options_;
   QObject* owner_ = nullptr;  ///< Of the actions of the present run.

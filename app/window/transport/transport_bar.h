@@ -4,7 +4,6 @@
 
 #include "app/window/common/run_controller.h"
 
-class QComboBox;
 class QMenu;
 
 namespace rotorlab {
@@ -18,14 +17,10 @@ class TransportBar : public QToolBar {
 
  private:
   void showState(const PlayState& state);
-  void showSpeed(double speed);
-  void chooseSpeed(int index);
 
   RunController* controller_;
   QAction* play_ = nullptr;
   QAction* step_ = nullptr;
-  Clock clock_;
-  QComboBox* speed_;
   QIcon playIcon_;
   QIcon pauseIcon_;
 };

@@ -29,6 +29,11 @@ SolidControls::SolidControls(RunController& controller) : controller_(&controlle
   row->setContentsMargins(10, 4, 10, 4);
   row->setSpacing(12);
   addNamedViews();
+  details_ = new QWidget;
+  auto* rest = new QHBoxLayout(details_);
+  rest->setContentsMargins(0, 0, 0, 0);
+  rest->setSpacing(12);
+  row->addWidget(details_);
   addLooks();
   addCut();
   addInside();
@@ -45,12 +50,13 @@ Control* SolidControls::add(Control* control, const QString& name, const std::st
   control->setAccessibleName(qt(help));
   control->setToolTip(tooltip(help));
   control->setFocusPolicy(Qt::TabFocus);
-  layout()->addWidget(control);
+  (details_ != nullptr ? details_ : this)->layout()->addWidget(control);
   return control;
 }
 
 void SolidControls::addNamedViews() {
-  auto* views = add(new QPushButton("View"), "named-views", "Turn the camera, and cut, to a usual view.");
+  auto* views =
+      add(new QPushButton("Turn and Cut"), "named-views", "Turn the camera, and cut, to a usual view.");
   auto* labels = add(new QCheckBox("Labels"), "labels", "Name the parts that are in sight.");
   auto* menu = new QMenu(views);
   views->setMenu(menu);
@@ -117,10 +123,22 @@ void SolidControls::addCut() {
   constexpr double cutPositions = 200;
   auto* cut = add(new QComboBox, "cut", "Cut the body open. An oblique cut faces you as you look now.");
   auto* cutAt = add(new QSlider(Qt::Horizontal), "cut-at", "Where the cut is.");
-  cut->addItems({"No cut", "Cut across x", "Cut across y", "Cut across z", "Oblique cut"});
+  cut->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  connect(controller_, &RunController::opened, this, [cut](const RunSetup& setup) {
+    cut->clear();
+    cut->addItems({"No cut", "Cut across x", "Cut across y", "Cut across z", "Oblique cut"});
+    // The cuts that anatomists make follow those along the axes.
+    for (const NamedView& named : namedViewsOf(setup.experiment.description())) {
+      if (named.view.contains("cut_yaw")) cut->addItem(qt(named.label), qt(named.name));
+    }
+  });
   cutAt->setRange(0, static_cast<int>(cutPositions));
   cutAt->setFixedWidth(100);
-  connect(cut, &QComboBox::activated, this, [this](int index) {
+  connect(cut, &QComboBox::activated, this, [this, cut](int index) {
+    if (const QString name = cut->itemData(index).toString(); !name.isEmpty()) {
+      findChild<QAction*>("view-" + name)->trigger();
+      return;
+    }
     controller_->changeView([index](View& view) {
       view.cutAxis = index - 1;
       if (view.cutAxis != View::obliqueCut) return;
@@ -131,10 +149,16 @@ void SolidControls::addCut() {
   connect(cutAt, &QSlider::valueChanged, this, [this](int position) {
     controller_->changeView([position](View& view) { view.cutAt = position / cutPositions; });
   });
-  connect(controller_, &RunController::viewChanged, this, [=](const View& view) {
+  connect(controller_, &RunController::viewChanged, this, [this, cut, cutAt](const View& view) {
     const QSignalBlocker quiet(cutAt);
     cut->setVisible(view.look != View::Look::Inside);
     cut->setCurrentIndex(view.cutAxis + 1);
+    for (const NamedView& named : namedViewsOf(controller_->current()->experiment.description())) {
+      if (view.cutAxis == View::obliqueCut && named.view.contains("cut_yaw") &&
+          named.view.at("cut_yaw").value == Value(view.cutYaw) &&
+          named.view.at("cut_pitch").value == Value(view.cutPitch))
+        cut->setCurrentIndex(cut->findData(qt(named.name)));
+    }
     cutAt->setVisible(view.look != View::Look::Inside && view.cutAxis >= 0);
     cutAt->setValue(static_cast<int>(std::lround(view.cutAt * cutPositions)));
   });
@@ -180,6 +204,7 @@ void SolidControls::addNumbers() {
   connect(controller_, &RunController::frameReady, this, [this, logarithmic](const Frame& frame) {
     shown_ = frame.info;
     logarithmic->setChecked(shown_.isLogarithmic);
+    logarithmic->setVisible(shown_.isLogarithmic || (shown_.minimum >= 0 && shown_.categories.empty()));
   });
 }
 

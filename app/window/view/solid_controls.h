@@ -15,6 +15,9 @@ class SolidControls : public QFrame {
  public:
   explicit SolidControls(RunController& controller);
 
+  /// Leaves only the named views and the labels.
+  void setSimple(bool isSimple) { details_->setHidden(isSimple); }
+
  private:
   template <typename Control>
   Control* add(Control* control, const QString& name, const std::string& help);
@@ -26,6 +29,7 @@ class SolidControls : public QFrame {
   void fillNumbers(QMenu& menu);
 
   RunController* controller_;
+  QWidget* details_ = nullptr;  ///< The controls after the first two.
   FieldInfo shown_;
 };
 

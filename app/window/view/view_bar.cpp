@@ -35,10 +35,10 @@ ViewBar::ViewBar(RunController& controller, SceneView& scene, QMenu& menu)
 
   QAction* fit =
       makeAction(*this,
-                 {"fit", "Whole Field",
+                 {"fit", "Fit to Window",
                   "Show the whole field. The wheel zooms, and the right button moves the view.", "0"},
                  [&scene] { scene.zoomBy(0); });
-  QAction* marks = makeAction(*this, {"marks", "Tips and Markers", "", "M"}, [this] {
+  QAction* marks = makeAction(*this, {"marks", "Rotors and Markers", "", "M"}, [this] {
     controller_->changeView([](View& view) { view.showsMarks = !view.showsMarks; });
   });
   marks->setCheckable(true);

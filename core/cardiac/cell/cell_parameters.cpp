@@ -8,6 +8,7 @@
 #include "core/cardiac/cell/cell_survey.h"
 #include "core/cardiac/cell/formats/cell_roles.h"
 #include "core/cardiac/cell/formats/cellml_reader.h"
+#include "core/cardiac/cell/known_currents.h"
 #include "core/cardiac/cell/pacing.h"
 #include "core/support/files.h"
 #include "core/support/resources.h"
@@ -79,12 +80,15 @@ void declareSet(ParameterReader& reader, CellModel& model, const std::string& pr
   }
   if (std::erase(sets, "columns") == 0 || sets.empty()) return;
   std::ranges::stable_sort(sets, {}, &std::string::size);
+  std::map<std::string, std::string> labels;
+  for (const std::string& set : sets) labels[set] = model.annotations.text("title_of_" + set, set);
   const std::string chosen = reader.text(
       prefixed({.key = "cell.set",
                 .label = "Parameter set",
                 .initial = matchWord(model.annotations.text("default_set"), sets).value_or(sets[0]),
                 .help = model.annotations.text("sets", "A named set of the model's constants."),
-                .choices = sets},
+                .choices = sets,
+                .choiceLabels = labels},
                prefix, hasSameChoice(reader.declared(), prefix, "cell.model")));
   const std::vector<std::string> names = split(model.annotations.text("set_columns"), ',');
   const std::vector<std::string> values = split(model.annotations.text(std::string(setPrefix) + chosen), ',');
@@ -113,6 +117,34 @@ ParameterSpec specOf(const CellVariable& constant) {
           .sliderMaximum = notes.number("slider_to", std::max(reach, constant.value / 10))};
 }
 
+/// Shows the factor on a current as the block by a drug, which it names if there is a class of them.
+ParameterSpec asDrug(ParameterSpec spec, const CellVariable& factor) {
+  const KnownCurrent* known = knownCurrentOf(factor);
+  const std::string current = currentNameOf(factor);
+  spec.isShownAsBlock = true;
+  spec.sliderMaximum = 1;
+  spec.help = fmt::format("A factor on the current {}: 1 leaves it whole, and 0 is 100 % block.", current);
+  if (known == nullptr) return spec;
+  spec.label = fmt::format("{} current", known->label);
+  if (*known->drugClass == 0) return spec;
+  spec.label = fmt::format("Class {} drug: {} ({})", known->drugClass, known->drug, known->label);
+  spec.help += fmt::format(" That is the main action of {}, in class {} of Vaughan Williams. {}", known->drug,
+                           known->drugClass, known->effect);
+  return spec;
+}
+
+/// A built-in model has its title on a line of its own, near the top.
+std::map<std::string, std::string> titlesOfBuiltInModels() {
+  constexpr std::string_view lead = "title: ";
+  std::map<std::string, std::string> titles;
+  for (const std::string& name : builtInCellModels()) {
+    for (const std::string& line : split(resource(modelFolder + name + ".mmt"), '\n')) {
+      if (line.starts_with(lead)) titles[name] = line.substr(lead.size());
+    }
+  }
+  return titles;
+}
+
 }  // namespace
 
 bool hasSameChoice(const Parameters& declared, const std::string& prefix, const std::string& key) {
@@ -136,7 +168,8 @@ CellModel declareCellEquations(ParameterReader& reader, Scenario& scenario, cons
                                                  .initial = "fenton-karma",
                                                  .help = "The equations of one cell.",
                                                  .choices = builtInCellModels(),
-                                                 .fileExtensions = cellModelExtensions()},
+                                                 .fileExtensions = cellModelExtensions(),
+                                                 .choiceLabels = titlesOfBuiltInModels()},
                                                 prefix, !prefix.empty()));
   const MmtDocument document = documentOf(name, scenario, reader.originOf(prefix + "cell.model"));
   const bool isBuiltIn = extensionOf(name).empty();
@@ -176,6 +209,7 @@ void declareCellConstants(ParameterReader& reader, CellModel& model, const CellP
   const auto declareConstant = [&](std::size_t index) {
     if (!isUsed[index]) return;
     ParameterSpec spec = specOf(model.constants[index]);
+    if (index >= model.firstDrug) spec = asDrug(spec, model.constants[index]);
     // Where a current is the variable I of its component, as in ikr.I, the component's name is enough.
     if (index >= model.firstDrug && spec.key.ends_with(".I"))
       spec.alias = lowerCase(spec.key.substr(0, spec.key.size() - 2));
@@ -199,7 +233,7 @@ void declareCellConstants(ParameterReader& reader, CellModel& model, const CellP
                                                 "From one beat of the pre-pacing to the next."},
                                                prefix, !prefix.empty()));
   if (prefix.empty()) reader.beginGroup("Drugs");
-  for (std::size_t index = model.firstDrug; index < model.constants.size(); ++index) declareConstant(index);
+  std::ranges::for_each(drugsInOrder(model), declareConstant);
   if (beats > 0)
     prepace(model, constantsOf(model, reader.declared(), prefix), period, static_cast<int>(beats),
             regionNameOf(prefix));

@@ -205,6 +205,13 @@ EcgReading readEcg(std::span<const EightLeads> samples) {
   if (cycles > 0)
     reading.rate = std::round(60'000 * static_cast<double>(cycles) /
                               (beats.back().onset - beats[beats.size() - 1 - cycles].onset));
+  if (cycles > 1) {
+    std::vector<double> lengths;
+    for (std::size_t i = beats.size() - cycles; i < beats.size(); ++i)
+      lengths.push_back(beats[i].onset - beats[i - 1].onset);
+    reading.irregularity =
+        std::round((std::ranges::max(lengths) - std::ranges::min(lengths)) * reading.rate / 600);
+  }
   const EcgReading::Beat& beat =
       cycles > 0 && std::isnan(beats.back().tEnd) ? beats[beats.size() - 2] : beats.back();
   reading.pr = beat.onset - beat.pOnset;

@@ -27,6 +27,8 @@ struct EcgReading {
   double qrs = NAN;
   double qt = NAN;
   double axis = NAN;
+  /// The longest of the cycles that give the rate less the shortest, over their mean, in percent.
+  double irregularity = NAN;
 
   /// One line, with a dash for what is not measured.
   std::string text() const;

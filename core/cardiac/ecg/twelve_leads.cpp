@@ -99,11 +99,9 @@ Plot TwelveLeads::bodySurface() {
 
 Results TwelveLeads::results() const {
   const EcgReading reading = readEcg(recent_);
-  return {{"ecg/rate_bpm", reading.rate},
-          {"ecg/pr_ms", reading.pr},
-          {"ecg/qrs_ms", reading.qrs},
-          {"ecg/qt_ms", reading.qt},
-          {"ecg/axis_deg", reading.axis}};
+  return {{"ecg/rate_bpm", reading.rate}, {"ecg/pr_ms", reading.pr},
+          {"ecg/qrs_ms", reading.qrs},    {"ecg/qt_ms", reading.qt},
+          {"ecg/axis_deg", reading.axis}, {"ecg/irregularity_percent", reading.irregularity}};
 }
 
 void TwelveLeads::save(Snapshot& snapshot) const {

@@ -52,6 +52,7 @@ struct Sample {
   double filaments = NAN;
   double filamentLength = NAN;
   std::vector<double> leads;  ///< The twelve of a heart in a torso.
+  std::vector<double> currents;
 };
 
 /// What the cells of a tissue do on their own, with their present constants, in mV.

@@ -120,7 +120,8 @@ void Probes::drawInto(Overlay& overlay) const {
   int number = 0;
   for (const std::optional<Point>& probe : probes_) {
     ++number;
-    if (probe) overlay.markers.push_back({Marker::Shape::Target, *probe, 0, number, std::to_string(number)});
+    if (probe)
+      overlay.markers.push_back({Marker::Shape::Target, *probe, 0, number, fmt::format("Probe {}", number)});
   }
 }
 

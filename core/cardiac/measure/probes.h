@@ -13,6 +13,7 @@ class Probes final : public Instrument {
   void add(Point place);
   /// The nodes that a solver has to sample: the centre, each probe, and then the benchmark's points.
   const std::vector<std::int32_t>& findSampledNodes();
+  std::size_t centreNode() const { return static_cast<std::size_t>(sampled_[0]); }
   /// The first probe's node, or else the centre's.
   std::size_t mainNode() const { return static_cast<std::size_t>(sampled_[probes_[0] ? 1 : 0]); }
 

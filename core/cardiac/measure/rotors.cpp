@@ -110,8 +110,9 @@ void Rotors::record(Tick tick, const Observation& observation, Sample& sample) {
 void Rotors::drawInto(Overlay& overlay) const {
   // A solid shows its filaments, and would hide tips that lie inside it.
   if (domain().dimensions() != 2) return;
-  overlay.caption = hasTooMany_ ? "too many tips"
-                                : fmt::format("{} tip{}", tracker_.count(), tracker_.count() == 1 ? "" : "s");
+  overlay.caption = hasTooMany_
+                        ? "too many rotors"
+                        : fmt::format("{} rotor{}", tracker_.count(), tracker_.count() == 1 ? "" : "s");
   tracker_.drawInto(overlay);
 }
 

@@ -34,8 +34,10 @@ class Rotors final : public Instrument {
   void save(Snapshot& snapshot) const override;
   void restore(const Snapshot& snapshot) override;
 
- private:
+  /// NaN if there are too many to count.
   double count() const { return hasTooMany_ ? std::nan("") : tracker_.count(); }
+
+ private:
   void countFilamentsAt(Tick tick);
 
   TipTracker tracker_;

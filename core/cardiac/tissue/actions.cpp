@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/core.h>
+#include "core/cardiac/teaching/excitability.h"
 #include "core/cardiac/tissue/places.h"
 #include "core/simulation/place_arguments.h"
 #include "core/support/text.h"
@@ -238,6 +240,17 @@ ActionSpec paintAction(const TissueSetup& setup) {
                       });
 }
 
+/// Gives a stimulus as a multiple of what fires one cell. That is found when it is first needed.
+std::function<std::string(double)> glossOfStrength(const std::shared_ptr<const CellType>& cells,
+                                                   const Parameters& parameters) {
+  return [cells, constants = cells->constants(parameters),
+          least = std::make_shared<std::optional<double>>()](double strength) {
+    if (!*least) *least = Excitability(*cells, constants).thresholdStrength();
+    const double threshold = least->value_or(NAN);
+    return threshold > 0 ? fmt::format("{:.1f} × threshold", strength / threshold) : std::string();
+  };
+}
+
 std::vector<CommandSpec> commandsOn(const Grid& grid, const CellModel& model, const BeatShape& beat) {
   const double strip = std::min(1.0, std::max(2.0 / grid.spacing, 5.0) / grid.nx);
   constexpr double intoTheWave = 0.6;  // Past the centre, so that S2 ends in tissue that cannot yet conduct.
@@ -245,8 +258,8 @@ std::vector<CommandSpec> commandsOn(const Grid& grid, const CellModel& model, co
                            model.annotations.number("s2_level", std::fmax(-70, beat.rest + 8))};
   const double top = std::clamp(model.annotations.number("s2_top", 0.8), 0.0, 1.0);
   return {{"s1s2",
-           "S1-S2",
-           "Makes a spiral: a plane wave from the left edge of a resting tissue, then a second stimulus "
+           "Make a Spiral",
+           "The S1-S2 protocol: a plane wave from the left edge of a resting tissue, then a second stimulus "
            "across its back.",
            "S",
            {{.action = cancelAction},
@@ -272,15 +285,19 @@ Selection::Space spaceOfBrush(const Parameters& arguments) {
   return space;
 }
 
-void describeActions(Description& description, const TissueSetup& setup, const BeatShape& beat) {
+void describeActions(Description& description, const TissueSetup& setup, const BeatShape& beat,
+                     const Parameters& parameters) {
   const Grid& grid = setup.domain->grid;
   const CellModel& model = setup.mainCells().model();
   description.actions = stimulusActions(setup.domain, model);
+  const auto gloss = glossOfStrength(setup.regions.at(label::tissue).cells, parameters);
+  for (ActionSpec& action : description.actions)
+    std::ranges::find(action.arguments, "strength", &ParameterSpec::key)->gloss = gloss;
   std::ranges::copy(otherActions(setup.domain), std::back_inserter(description.actions));
   description.actions.push_back(paintAction(setup));
   for (ActionSpec& action : description.actions) offerNodeNumbers(action, setup.domain);
   description.tools = {
-      {"stimulate", "Stimulate", "Click or drag to start a wave.", "1"},
+      {"stimulate", "Stimulate", "Click or drag to start a wave.", "1", false, true},
       {"pacemaker", "Pacemaker", "Click to place a pacemaker.", "2"},
       {"obstacle", "Scar", "Click or drag to paint tissue that does not conduct.", "3"},
       {"erase", "Erase",

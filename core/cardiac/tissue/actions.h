@@ -73,6 +73,7 @@ using Any = std::variant<Stimulate, Paint, Erase, PlaceProbe, PlaceElectrode, Dr
 Selection::Space spaceOfBrush(const Parameters& arguments);
 
 /// Fills in the actions, the mouse tools and the buttons. `beat` is that of the main cells.
-void describeActions(Description& description, const TissueSetup& setup, const BeatShape& beat);
+void describeActions(Description& description, const TissueSetup& setup, const BeatShape& beat,
+                     const Parameters& parameters);
 
 }  // namespace rotorlab

@@ -8,8 +8,10 @@
 
 #include "core/cardiac/anatomy/domain_fields.h"
 #include "core/cardiac/cell/cell_parameters.h"
+#include "core/cardiac/cell/known_currents.h"
 #include "core/cardiac/measure/pseudo_ecg.h"
 #include "core/cardiac/measure/rotors.h"
+#include "core/cardiac/teaching/teaching_aids.h"
 #include "core/cardiac/tissue/actions.h"
 #include "core/cardiac/tissue/heart_setup.h"
 #include "core/simulation/agenda.h"
@@ -134,8 +136,18 @@ OutputSpec sceneOfTissue(const Domain& domain, const std::vector<FieldInfo>& fie
 std::vector<ColumnInfo> columnsOfTissue(const Domain& domain) {
   const std::string potential = "Vm (mV)";
   std::vector<ColumnInfo> columns = {{"time_ms", "Time"},
-                                     {"Vm_centre_mV", "Centre", potential, 0},
-                                     {"tips", "Tips", "Tips", neutralColour, true}};
+                                     {.key = "Vm_centre_mV",
+                                      .label = "Cell at the centre",
+                                      .chart = potential,
+                                      .chartTitle = "Membrane potential (mV)",
+                                      .chartRange = {{-100, 50}},
+                                      .aid = tissue_aid::centre},
+                                     {.key = "tips",
+                                      .label = "Rotors",
+                                      .chart = "Tips",
+                                      .colour = neutralColour,
+                                      .counts = true,
+                                      .chartTitle = "Rotors"}};
   for (std::size_t i = 0; i < Sample::probeCount; ++i)
     columns.push_back({probeKey(i), fmt::format("Probe {}", i + 1), potential, static_cast<int>(i + 1)});
   for (std::size_t i = 0; i < Sample::electrodeCount; ++i) {
@@ -162,6 +174,22 @@ std::vector<ColumnInfo> columnsOfTissue(const Domain& domain) {
   return columns;
 }
 
+void describeForNewcomers(Presentation& presentation, const TissueSetup& setup,
+                          const Parameters& parameters) {
+  presentation.about =
+      "This is heart muscle. Dark cells are at rest, and bright ones are excited, which makes them contract.";
+  presentation.controls = {"stimulate", "obstacle", "shock", tissue_aid::refractory};
+  for (const char* drugClass : {"I", "III"}) {
+    const std::string key = drugKeyOf(setup.mainCells().model(), drugClass);
+    if (!parameters.contains(key)) continue;
+    presentation.controls.push_back(key);
+    presentation.comparison = {{key, {parameters.number(key) > 0.5 ? parameters.number(key) / 2 : 1.0}}};
+  }
+  if (!presentation.comparison.empty()) return;
+  presentation.controls.emplace_back("tissue.diffusion");
+  presentation.comparison = {{"tissue.diffusion", {parameters.number("tissue.diffusion") / 2}}};
+}
+
 /// Lets the window edit the equations of the main cells.
 SourceOutput sourceOfCells(const std::string& modelName, const Scenario& scenario) {
   return {.file = extensionOf(modelName) == ".mmt"
@@ -183,6 +211,7 @@ TissueFields fieldsOfTissue(const TissueSetup& setup, const Beat& beat) {
   };
   const auto addMap = [&](TissueMaps::Map map) { add(TissueMaps::infoOf(map, *setup.domain), map); };
   add(states[0], field_source::Array{tissue_array::potential});
+  fields.infos[0].noValue = "scar";
   addMap(TissueMaps::all[0]);
   for (std::size_t state = 1; state < states.size(); ++state)
     add(states[state], field_source::Array{tissue_array::ofCellState(state)});
@@ -200,7 +229,7 @@ TissueFields fieldsOfTissue(const TissueSetup& setup, const Beat& beat) {
 }
 
 Description describeTissue(const TissueSetup& setup, const Clock& clock, const TissueFields& fields,
-                           const BeatShape& beat, const Scenario& scenario) {
+                           const BeatShape& beat, const Scenario& scenario, const Parameters& parameters) {
   const Annotations& notes = setup.mainCells().model().annotations;
   Description description{
       .clock = clock,
@@ -221,12 +250,15 @@ Description describeTissue(const TissueSetup& setup, const Clock& clock, const T
               "The current I and the states y are those of the cell model.",
           .paper = notes.text("paper", notes.text("desc").substr(0, 400))}};
   if (setup.domain->dimensions() == 3) description.outputs.emplace_back(InteriorOutput{"Wave front"});
-  describeActions(description, setup, beat);
+  describeActions(description, setup, beat, parameters);
+  describeForNewcomers(description.presentation, setup, parameters);
   describeHeart(description, setup);
+  TeachingAids::describe(description, setup);
   return description;
 }
 
-std::vector<std::string> idleColumnsOfTissue(const Domain& domain, const Agenda& agenda) {
+std::vector<std::string> idleColumnsOfTissue(const TissueSetup& setup, const Agenda& agenda) {
+  const Domain& domain = *setup.domain;
   namespace action = tissue_action;
   const std::size_t probes = mostInPlace<action::PlaceProbe>(agenda, domain, action::Erase::What::Probes);
   const std::size_t electrodes =
@@ -237,6 +269,9 @@ std::vector<std::string> idleColumnsOfTissue(const Domain& domain, const Agenda&
   for (std::size_t i = electrodes; i < Sample::electrodeCount; ++i) idle.push_back(electrodeKey(i));
   if (!hasTips(domain)) idle.emplace_back("tips");
   if (!agenda.switchesOn("measure.filaments")) idle.insert(idle.end(), {"filaments", "filament_length_mm"});
+  if (agenda.switchesOn(CurrentMeter::key)) return idle;
+  for (const ColumnInfo& current : CurrentMeter::columnsOf(setup.mainCells().model()))
+    idle.push_back(current.key);
   return idle;
 }
 
@@ -247,6 +282,7 @@ std::vector<double> seriesRowOf(double time, const Sample& sample, const Domain&
   row.insert(row.end(), {sample.filaments, sample.filamentLength, sample.excitedPercent});
   row = inColumnOrder(std::move(row), domain);
   std::ranges::copy(sample.leads, std::back_inserter(row));
+  std::ranges::copy(sample.currents, std::back_inserter(row));
   return row;
 }
 

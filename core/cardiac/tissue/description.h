@@ -30,10 +30,10 @@ struct TissueFields {
 TissueFields fieldsOfTissue(const TissueSetup& setup, const Beat& beat);
 
 Description describeTissue(const TissueSetup& setup, const Clock& clock, const TissueFields& fields,
-                           const BeatShape& beat, const Scenario& scenario);
+                           const BeatShape& beat, const Scenario& scenario, const Parameters& parameters);
 
 /// See Simulation::idleColumns.
-std::vector<std::string> idleColumnsOfTissue(const Domain& domain, const Agenda& agenda);
+std::vector<std::string> idleColumnsOfTissue(const TissueSetup& setup, const Agenda& agenda);
 
 /// A row of the series, in the order of the description's columns.
 std::vector<double> seriesRowOf(double time, const Sample& sample, const Domain& domain);

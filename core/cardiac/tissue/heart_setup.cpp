@@ -108,6 +108,12 @@ void describeHeart(Description& description, const TissueSetup& setup) {
   }
   if (setup.network) {
     presentation.firstGroup = conductionGroup;
+    presentation.about =
+        "This is a human heart. Red muscle is at rest, and yellow muscle is excited, which makes it "
+        "contract.";
+    // Of the tissue's own controls, the last drug stays.
+    presentation.controls = {"stimulate",       "obstacle",           "shock",
+                             "conduction.rate", "conduction.av_node", presentation.controls.back()};
     description.actions.push_back(cutAction(domain));
     description.tools.insert(
         description.tools.begin() + 3,

@@ -202,6 +202,24 @@ std::vector<Stimuli::StepBatch> Stimuli::batchesFrom(double time, double step, i
   return batches;
 }
 
+std::vector<double> Stimuli::startsBetween(double from, double to) const {
+  std::vector<double> times;
+  for (const std::vector<Stimulus>* list : {&past_, &stimuli_}) {
+    for (const Stimulus& stimulus : *list) {
+      const double period = stimulus.action.period;
+      const double first =
+          period > 0 ? stimulus.start + std::ceil(std::max(0.0, from - stimulus.start) / period) * period
+                     : stimulus.start;
+      for (int beat = 0; beat == 0 || period > 0; ++beat) {
+        const double time = first + beat * period;
+        if (time < from || time > std::min(to, stimulus.stopped)) break;
+        times.push_back(time);
+      }
+    }
+  }
+  return times;
+}
+
 void Stimuli::drawInto(Overlay& overlay, const Domain& domain, double time) const {
   for (const Stimulus& stimulus : stimuli_) {
     const tissue_action::Stimulate& action = stimulus.action;

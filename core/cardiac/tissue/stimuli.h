@@ -34,6 +34,8 @@ class Stimuli {
   /// Replaces with NaN the times of the nodes that fired under a stimulus, or soon after one.
   void hideStimulated(std::vector<float>& activations, const Domain& domain) const;
 
+  /// When pulses began, in no particular order.
+  std::vector<double> startsBetween(double from, double to) const;
   void drawInto(Overlay& overlay, const Domain& domain, double time) const;
 
   void save(Snapshot& snapshot, const Domain& domain) const;

@@ -9,6 +9,7 @@
 #include "core/cardiac/tissue/long_steps.h"
 #include "core/cardiac/tissue/time_step.h"
 #include "core/cardiac/tissue/tissue_start.h"
+#include "core/geometry/vectors.h"
 #include "core/simulation/solver_parameters.h"
 
 namespace rotorlab {
@@ -34,7 +35,9 @@ Tissue::Tissue(std::shared_ptr<const TissueProblem> problem, const Parameters& p
       painted_(problem_->regionsAtStart(parameters)),
       coupling_(painted_, problem_->rulesOf(parameters)),
       instruments_(*this, domain(), clock(), problem_->fields().cellStates, std::move(recorder)),
+      teaching_(*this, setup(), clock(), instruments_.probes, settings_.constants),
       speedError_(setup()) {
+  std::ranges::copy(teaching_.instruments(), std::back_inserter(instruments_.all));
   if (setup().body)
     instruments_.all.push_back(&twelveLeads_.emplace(static_cast<MeasuredTissue&>(*this), domain(), clock(),
                                                      *instruments_.recorder, *setup().body));
@@ -234,6 +237,17 @@ void Tissue::paint(const Selection& where, std::optional<Label> value) {
   }
 }
 
+void Tissue::stimulate(const tissue_action::Stimulate& stimulus, double time) {
+  stimuli_.add(stimulus, time);
+  const Point place = stimulus.radius > 0 ? stimulus.where.start(domain()) : Point();
+  if (stimulus.radius > 0 && stimulus.period == 0 &&
+      vectorOf(place) == vectorOf(stimulus.where.end(domain()))) {
+    teaching_.replies().watch({place, stimulus.radius}, stimulus.duration);
+  } else {
+    teaching_.replies().dropWatches();
+  }
+}
+
 void Tissue::erase(const tissue_action::Erase& brush) {
   using What = tissue_action::Erase::What;
   if (brush.removes(What::Paint)) paint(brush.where, std::nullopt);
@@ -262,7 +276,7 @@ void Tissue::apply(const Event& event) {
   std::visit(
       Overloaded{// An event that waited for a condition has a time in the past.
                  [&](const action::Stimulate& stimulus) {
-                   stimuli_.add(stimulus, std::max(event.time, clock().timeAt(tick_)));
+                   stimulate(stimulus, std::max(event.time, clock().timeAt(tick_)));
                  },
                  [&](const action::Paint& brush) {
                    paint(brush.where, brush.label);

@@ -3,6 +3,7 @@
 #include "core/cardiac/conduction/conduction_system.h"
 #include "core/cardiac/ecg/twelve_leads.h"
 #include "core/cardiac/measure/instruments.h"
+#include "core/cardiac/teaching/teaching_aids.h"
 #include "core/cardiac/tissue/lone_cells.h"
 #include "core/cardiac/tissue/speed_error.h"
 #include "core/cardiac/tissue/stimuli.h"
@@ -52,6 +53,7 @@ class Tissue final : public Simulation, private MeasuredTissue {
   std::shared_ptr<const RegionMap> regionsWith(std::vector<Label> labels) const;
   const std::shared_ptr<const RegionMap>& painted();
   void paint(const Selection& where, std::optional<Label> value);
+  void stimulate(const tissue_action::Stimulate& stimulus, double time);
   void erase(const tissue_action::Erase& brush);
   void putToRest();
   void unblock();
@@ -99,6 +101,8 @@ class Tissue final : public Simulation, private MeasuredTissue {
   Stimuli stimuli_;
   LoneCellSurvey loneCells_;
   Instruments instruments_;
+  TeachingAids teaching_;  ///< Its instruments are among instruments_.all.
+  bool hasClicksOnAgenda_ = false;
   std::optional<TwelveLeads> twelveLeads_;  ///< It is among instruments_.all.
   std::optional<ConductionSystem> conduction_;
   std::size_t firstSensed_ = 0;  ///< Where its nodes begin among the sampled ones.

@@ -5,6 +5,7 @@
 #include "core/cardiac/anatomy/domain_fields.h"
 #include "core/cardiac/tissue/anatomy_files.h"
 #include "core/cardiac/tissue/tissue.h"
+#include "core/simulation/agenda.h"
 
 namespace rotorlab {
 
@@ -30,6 +31,12 @@ OutputData Tissue::output(const OutputSpec& spec, std::size_t index) {
         return writesAnatomy(parameters_) && !domain().mesh ? std::optional(anatomyOnGrid(*painted()))
                                                             : std::nullopt;
       },
+      [&](const AidOutput& aid) {
+        // A probe that has just been placed has no node yet.
+        sendSampledNodes();
+        return teaching_.make(aid.key, {instruments_.rotors.count() != 0,
+                                        stimuli_.startsBetween(now() - TraceNotes::millisecondsKept, now())});
+      },
       [&](const SummaryOutput& /*all*/) { return slowResults(); });
 }
 
@@ -43,15 +50,17 @@ Plot Tissue::plot(std::size_t index) {
 Results Tissue::slowResults() {
   Results results = instruments_.maps.medians();
   if (twelveLeads_) std::ranges::copy(twelveLeads_->results(), std::back_inserter(results));
+  if (hasClicksOnAgenda_) results.emplace_back("last_stimulus", teaching_.replies().lastReply());
   return results;
 }
 
 void Tissue::planResults(const Agenda& agenda) {
+  hasClicksOnAgenda_ = agenda.has("stimulate");
   for (Instrument* instrument : instruments_.all) instrument->planResults(agenda);
 }
 
 std::vector<std::string> Tissue::idleColumns(const Agenda& agenda) const {
-  return idleColumnsOfTissue(domain(), agenda);
+  return idleColumnsOfTissue(setup(), agenda);
 }
 
 std::vector<float> Tissue::conductedActivations() {

@@ -7,6 +7,7 @@
 
 #include "core/cardiac/cell/cell_parameters.h"
 #include "core/cardiac/measure/restitution.h"
+#include "core/cardiac/teaching/current_meter.h"
 #include "core/cardiac/tissue/anatomy_files.h"
 #include "core/cardiac/tissue/format_one.h"
 #include "core/cardiac/tissue/heart_setup.h"
@@ -28,7 +29,7 @@ namespace {
 void declareDiffusion(ParameterReader& reader) {
   reader.beginGroup("Tissue");
   reader.declare({.key = "tissue.diffusion",
-                  .label = "Diffusion",
+                  .label = "Cell coupling",
                   .unit = "mm²/ms",
                   .initial = 0.1,
                   .minimum = 0,
@@ -105,14 +106,15 @@ bool cardiacKeyDependsOn(const std::string& key, const std::string& changed) {
 
 Scenario scenarioForModel(const std::filesystem::path& file) {
   const std::string name = file.filename().string();
-  return {.simulation = "cardiac",
-          .title = name,
-          .description =
-              "A spiral in a sheet of these cells. The sheet is sized from their measured waves.\n\nPress "
-              "S1-S2 to make another. Block a current under Drugs, show a map from the list of fields, or "
-              "open the equations with Ctrl+E.",
-          .until = 1000,
-          .parameters = {{"cell.model", {name, file.string()}}, {"tissue.start", {"spiral", file.string()}}}};
+  return {
+      .simulation = "cardiac",
+      .title = name,
+      .description =
+          "A spiral in a sheet of these cells. The sheet is sized from their measured waves.\n\nPress "
+          "Make a Spiral for another. Block a current under Drugs, show a map from the list of fields, or "
+          "open the equations with Ctrl+E.",
+      .until = 1000,
+      .parameters = {{"cell.model", {name, file.string()}}, {"tissue.start", {"spiral", file.string()}}}};
 }
 
 Scenario scenarioForShape(const std::filesystem::path& file) {
@@ -170,10 +172,11 @@ TissueProblem::TissueProblem(ParameterReader& reader, Scenario& scenario, bool p
 
   const std::shared_ptr<const SampleBeat> beat = cells->sampleBeat(cells->constants(reader.declared()));
   fields_ = fieldsOfTissue(*setup, beat->beat);
-  description_ = describeTissue(*setup, clock, fields_, beat->shape, scenario);
+  description_ = describeTissue(*setup, clock, fields_, beat->shape, scenario, reader.declared());
   reader.beginGroup("Measurements");
   TissueMaps::declare(reader, *domain, beat->shape.repolarised());
   PhasePlane::declare(reader, fields_.cellStates);
+  CurrentMeter::declare(reader);
   declareRestitution(reader);
   declareAnatomyFile(reader);
 

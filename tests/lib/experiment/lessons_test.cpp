@@ -6,7 +6,7 @@
 #include "core/support/resources.h"
 #include "lib/catalog/scenarios.h"
 #include "lib/catalog/simulations.h"
-#include "lib/experiment/lesson_check.h"
+#include "lib/lesson/lesson_check.h"
 #include "lib/view/camera_path.h"
 #include "tests/support/damage.h"
 #include "tests/support/fixtures.h"

@@ -1,6 +1,6 @@
 #include "core/simulation/scenario_comments.h"
 #include "core/support/files.h"
-#include "lib/experiment/lesson_check.h"
+#include "lib/lesson/lesson_check.h"
 #include "lib/results/session_files.h"
 #include "tests/support/fixtures.h"
 

@@ -84,7 +84,6 @@ class ModelBuilder {
           {name,
            "×",
            {{{"title", variables_.at(current)->annotations.text("title", name.substr(5))},
-             {"desc", "Scales this current, as a drug would: at 0 it is blocked."},
              {"minimum", "0"},
              {"slider_from", "0"}}},
            1});

@@ -1,4 +1,4 @@
-#include "lib/experiment/lesson_check.h"
+#include "lib/lesson/lesson_check.h"
 
 #include <fmt/format.h>
 
@@ -42,6 +42,7 @@ std::vector<Finding> checkLesson(const Experiment& lesson, const std::shared_ptr
   std::size_t number = 0;
   for (const LessonStep& step : lesson.scenario.steps) {
     ++number;
+    session.advanceBy(step.skip);
     const Tick start = session.tick();
     applyStep(step, session);
     session.advanceTo(start + session.clock().tickAt(step.play));
