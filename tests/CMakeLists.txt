@@ -41,7 +41,7 @@ endif()
 rotorlab_add_test_program(solver_tests core/*.cpp gpu/*.cpp)
 target_link_libraries(solver_tests PRIVATE GTest::gtest_main VTK::FiltersCore glm::glm)
 
-rotorlab_add_test_program(lib_tests lib/formats/*.cpp lib/experiment/*.cpp)
+rotorlab_add_test_program(lib_tests lib/formats/*.cpp lib/experiment/*.cpp lib/lesson/*.cpp)
 target_link_libraries(lib_tests PRIVATE Qt6::Gui GTest::gtest_main)
 add_dependencies(lib_tests rotorlab)
 

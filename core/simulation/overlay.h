@@ -26,7 +26,7 @@ struct Marker {
 
   /// Whether a click at a place is meant for it. One that is just outside its ring is.
   bool reaches(Point place) const {
-    return std::hypot(position.x - place.x, position.y - place.y, position.z - place.z) <= 1.5 * radius;
+    return std::hypot(position.x - place.x, position.y - place.y, position.z - place.z) <= 1.3 * radius;
   }
 };
 

@@ -7,8 +7,8 @@
 namespace rotorlab {
 
 Box Camera::roomIn(Size picture, double scale, const View& view) {
-  const Pixel low = glm::round((view.isCompact ? Pixel(8, 6) : Pixel(14, view.showsScale ? 34 : 14)) * scale);
-  const double heading = view.isCompact ? 29 : 36;
+  const Pixel low = glm::round((view.isCompact ? Pixel(8, 4) : Pixel(14, view.showsScale ? 34 : 14)) * scale);
+  const double heading = view.isCompact ? 28 : 36;
   const Pixel margin =
       glm::round(Pixel(view.showsColourBar ? 100 : 14, view.showsTime ? heading : 14) * scale);
   return {low, glm::max(low + 1.0, Pixel(picture.width, picture.height) - margin)};

@@ -212,8 +212,11 @@ EcgReading readEcg(std::span<const EightLeads> samples) {
     reading.irregularity =
         std::round((std::ranges::max(lengths) - std::ranges::min(lengths)) * reading.rate / 600);
   }
-  const EcgReading::Beat& beat =
-      cycles > 0 && std::isnan(beats.back().tEnd) ? beats[beats.size() - 2] : beats.back();
+  // The end of some T waves cannot be found, and their beats must not be passed over for good.
+  constexpr double longestWait = 600;
+  const EcgReading::Beat& beat = cycles > 0 && std::isnan(beats.back().tEnd) && pause < longestWait
+                                     ? beats[beats.size() - 2]
+                                     : beats.back();
   reading.pr = beat.onset - beat.pOnset;
   reading.qrs = beat.end - beat.onset;
   reading.qt = beat.tEnd - beat.onset;

@@ -47,18 +47,19 @@ std::size_t Excitability::gate() {
   return *gate_;
 }
 
-bool Excitability::carriesWave(const std::vector<double>& state) const {
+/// When a wave gets to a share of a cable whose cells all start in one state; NaN if it does not.
+double Excitability::arrivalAt(double share, const std::vector<double>& state) const {
   constexpr double patience = 70;  // ms
   constexpr double fired = -30;
   Cable cable(cells_->singleCellProgram(), constants_, state, plan_);
-  const std::size_t watched = cable.nodes() / 2;
+  const auto watched = static_cast<std::size_t>(share * static_cast<double>(cable.nodes()));
   cable.stimulate();
   for (int step = 0; step * plan_.step < patience; ++step) {
     const double before = cable.millivolts(watched);
     cable.advance();
-    if (before < fired && cable.millivolts(watched) >= fired) return true;
+    if (before < fired && cable.millivolts(watched) >= fired) return step * plan_.step;
   }
-  return false;
+  return NAN;
 }
 
 /// One for each millisecond, until long after the beat.
@@ -82,9 +83,9 @@ const Excitability::Recovery& Excitability::recovery() {
   Recovery& found = recovery_.emplace();
   if (gate() == 0) return found;
   const std::vector<std::vector<double>> states = statesAfterUpstroke();
-  const double first =
-      leastAtWhich(shape().duration / 2, static_cast<double>(states.size() - 1), 1,
-                   [&](double time) { return carriesWave(states[static_cast<std::size_t>(time)]); });
+  const double first = leastAtWhich(
+      shape().duration / 2, static_cast<double>(states.size() - 1), 1,
+      [&](double time) { return !std::isnan(arrivalAt(0.5, states[static_cast<std::size_t>(time)])); });
   if (std::isnan(first)) return found;
   auto state = states.begin() + static_cast<std::ptrdiff_t>(first);
   found.level = (*state)[gate()];
@@ -94,6 +95,7 @@ const Excitability::Recovery& Excitability::recovery() {
     ++state;
   found.endOfRelative = static_cast<double>(state - states.begin()) - shape().duration;
   found.rested = rested;
+  found.speed = 0.4 * plan_.length / (arrivalAt(0.8, states.back()) - arrivalAt(0.4, states.back()));
   return found;
 }
 

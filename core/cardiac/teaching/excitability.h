@@ -31,6 +31,10 @@ class Excitability {
   double endOfAbsolute() { return recovery().endOfAbsolute; }
   double endOfRelative() { return recovery().endOfRelative; }
 
+  /// The length of the refractory tissue behind a front, in mm at a diffusion of CablePlan::diffusion. NaN if
+  /// no wave gets through.
+  double wavelength() { return recovery().speed * (shape().duration + endOfAbsolute()); }
+
   /// The lowest potential from which a resting cell fires, in mV. NaN if there is none.
   double threshold();
   /// The weakest stimulus of the usual length that fires a resting cell, in mV/ms. NaN if there is none.
@@ -42,11 +46,12 @@ class Excitability {
     double rested = NAN;  ///< Its value long afterwards.
     double endOfAbsolute = NAN;
     double endOfRelative = NAN;
+    double speed = NAN;  ///< Of a wave in rested cells, in mm/ms.
   };
 
   SingleCell cellAt(std::vector<double> state) const;
   bool fires(double jump, double strength) const;
-  bool carriesWave(const std::vector<double>& state) const;
+  double arrivalAt(double share, const std::vector<double>& state) const;
   std::vector<std::vector<double>> statesAfterUpstroke() const;
   const Recovery& recovery();
 

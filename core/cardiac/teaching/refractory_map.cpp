@@ -23,7 +23,7 @@ struct SheetReader {
   /// Whether one wave's back, and nothing else, crosses the circles round a place.
   bool hasPlainBackAt(glm::dvec2 place, double radius) const {
     constexpr int points = 16;
-    for (const double reach : {radius, 2 * radius}) {
+    for (const double reach : {0.5 * radius, radius}) {
       std::array<float, points> round{};
       for (int i = 0; i < points; ++i) {
         const double angle = 2 * std::numbers::pi * i / points;
@@ -70,7 +70,7 @@ std::shared_ptr<const Field> refractoryMap(MeasuredTissue& tissue, RegionExcitab
   return std::make_shared<HostField>(std::move(map));
 }
 
-std::optional<StimulusSpot> placeForReentry(MeasuredTissue& tissue, const Field& refractory) {
+std::optional<StimulusSpot> placeForReentry(MeasuredTissue& tissue, const Field& refractory, double radius) {
   const Domain& domain = tissue.coupling().domain();
   const Grid& grid = domain.grid;
   const SheetReader sheet{&domain, refractory.values()};
@@ -79,9 +79,8 @@ std::optional<StimulusSpot> placeForReentry(MeasuredTissue& tissue, const Field&
   const std::span<const float> now = potential->values();
   const std::span<const float> before = lagging->values();
   // Nearer to an edge, the ends of the new wave would leave the sheet before they had turned.
-  const int side = std::min(grid.nx, grid.ny);
-  const int margin = side * 3 / 10;
-  const double radius = 0.08 * side;
+  const double reach = radius / grid.spacing;
+  const int margin = std::max(std::min(grid.nx, grid.ny) * 3 / 10, static_cast<int>(1.75 * reach));
   const glm::dvec2 middle(0.5 * grid.nx, 0.5 * grid.ny);
   std::optional<glm::dvec2> best;
   for (int y = margin; y < grid.ny - margin; ++y) {
@@ -92,13 +91,13 @@ std::optional<StimulusSpot> placeForReentry(MeasuredTissue& tissue, const Field&
       const bool isOnEdge = std::ranges::any_of(std::array<glm::dvec2, 4>{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}},
                                                 [&](glm::dvec2 way) { return sheet.at(place + way) > 0; });
       const auto node = static_cast<std::size_t>(domain.nodeAt({x, y}));
-      if (isOnEdge && now[node] <= before[node] + 0.5F && sheet.hasPlainBackAt(place, radius)) best = place;
+      if (isOnEdge && now[node] <= before[node] + 0.5F && sheet.hasPlainBackAt(place, reach)) best = place;
     }
   }
   if (!best) return std::nullopt;
   const auto tidy = [](double length) { return std::round(100 * length) / 100; };
   const Point place = grid.positionOf({static_cast<int>(best->x), static_cast<int>(best->y)});
-  return StimulusSpot{{tidy(place.x), tidy(place.y)}, tidy(radius * grid.spacing)};
+  return StimulusSpot{{tidy(place.x), tidy(place.y)}, tidy(radius)};
 }
 
 }  // namespace rotorlab

@@ -17,6 +17,6 @@ struct StimulusSpot {
 
 /// Where a stimulus in a sheet would lie half on refractory tissue, at the back of a wave, with room round it
 /// for the ends of the new wave to turn. Empty if there is no such place now.
-std::optional<StimulusSpot> placeForReentry(MeasuredTissue& tissue, const Field& refractory);
+std::optional<StimulusSpot> placeForReentry(MeasuredTissue& tissue, const Field& refractory, double radius);
 
 }  // namespace rotorlab

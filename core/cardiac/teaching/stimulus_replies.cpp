@@ -63,18 +63,35 @@ std::int32_t StimulusReplies::tissueNodeAt(Point place) const {
   return miss <= frontWidth_ ? node : -1;
 }
 
+/// Each starts on the rim of the stimulus and walks away from it through the tissue, so that it follows a
+/// curved wall.
 std::vector<StimulusReplies::Ray> StimulusReplies::raysFrom(const StimulusSpot& spot) const {
   constexpr std::size_t mostRays = 16;
-  std::vector<Ray> all;
-  for (const glm::dvec3 direction : directionsIn(domain())) {
-    const auto nodeAt = [&](double widths) {
-      return tissueNodeAt(pointOf(vectorOf(spot.place) + (spot.radius + widths * frontWidth_) * direction));
-    };
-    const Ray ray{.nodes = {nodeAt(2), nodeAt(5)}};
-    if (std::min({nodeAt(0), nodeAt(1), ray.nodes[0], nodeAt(3.5), ray.nodes[1]}) >= 0) all.push_back(ray);
+  constexpr int innerStep = 2;
+  constexpr int outerStep = 5;
+  const std::vector<glm::dvec3> directions = directionsIn(domain());
+  const glm::dvec3 middle = vectorOf(spot.place);
+  std::vector<glm::dvec3> rim;
+  for (const glm::dvec3 direction : directions) {
+    if (tissueNodeAt(pointOf(middle + spot.radius * direction)) >= 0)
+      rim.push_back(middle + spot.radius * direction);
   }
-  std::vector<Ray> rays(std::min(all.size(), mostRays));
-  for (std::size_t i = 0; i < rays.size(); ++i) rays[i] = all[i * all.size() / rays.size()];
+  std::vector<Ray> rays;
+  for (std::size_t i = 0, count = std::min(rim.size(), mostRays); i < count; ++i) {
+    glm::dvec3 place = rim[i * rim.size() / count];
+    Ray ray;
+    for (int step = 1; step <= outerStep; ++step) {
+      const glm::dvec3 from = place;
+      for (const glm::dvec3 direction : directions) {
+        const glm::dvec3 next = from + frontWidth_ * direction;
+        if (glm::distance(next, middle) > glm::distance(place, middle) && tissueNodeAt(pointOf(next)) >= 0)
+          place = next;
+      }
+      ray.nodes.at(step <= innerStep ? 0 : 1) = tissueNodeAt(pointOf(place));
+    }
+    // One that has come to a dead end has no room for a wave.
+    if (glm::distance(place, middle) > spot.radius + (outerStep - 1) * frontWidth_) rays.push_back(ray);
+  }
   return rays;
 }
 
@@ -82,9 +99,9 @@ void StimulusReplies::watch(const StimulusSpot& spot, double duration) {
   constexpr double patience = 60;  // ms. Even a slow wave has reached the outer nodes by then.
   constexpr double rising = 5;     // mV above the lagging potential.
   constexpr std::size_t mostWatches = 4;
-  const std::int32_t middle = tissueNodeAt(spot.place);
   std::vector<Ray> rays = raysFrom(spot);
-  if (middle < 0 || rays.empty()) return;
+  if (rays.empty()) return;
+  const std::int32_t middle = tissue().coupling().regions()->nearestNode(spot.place, node_code::conducts);
 
   const std::shared_ptr<const Field> potential = tissue().array(tissue_array::potential);
   const std::shared_ptr<const Field> lagging = tissue().array(tissue_array::lag);

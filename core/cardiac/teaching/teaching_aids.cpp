@@ -43,8 +43,15 @@ Excitability* TeachingAids::cellsOfTrace() {
   return region == 0 ? nullptr : &excitability_.of(region);
 }
 
-Aid TeachingAids::hint() {
-  const std::optional<StimulusSpot> spot = placeForReentry(*tissue_, *refractoryMap(*tissue_, excitability_));
+Aid TeachingAids::hint(double diffusion) {
+  // The two ends of a smaller wave would meet again before the tissue between them had recovered. The share
+  // was found by trial.
+  constexpr double shareOfWavelength = 0.32;
+  const double wavelength =
+      excitability_.of(label::tissue).wavelength() * std::sqrt(diffusion / CablePlan::diffusion);
+  if (!(wavelength > 0 && wavelength < 1e4)) return {};
+  const std::optional<StimulusSpot> spot =
+      placeForReentry(*tissue_, *refractoryMap(*tissue_, excitability_), shareOfWavelength * wavelength);
   if (!spot) return {};
   return {.role = Aid::Role::Offers,
           .markers = {{Marker::Shape::Target, spot->place, spot->radius, cueColour, "Click here for a spiral",
@@ -57,7 +64,8 @@ Aid TeachingAids::hint() {
 Aid TeachingAids::make(const std::string& key, const Situation& situation) {
   if (key == tissue_aid::refractory)
     return {.shade = refractoryMap(*tissue_, excitability_), .shadeLabel = "dotted: refractory"};
-  if (key == tissue_aid::hint) return situation.hasRotor || replies_.readsArrays() ? Aid() : hint();
+  if (key == tissue_aid::hint)
+    return situation.hasRotor || replies_.readsArrays() ? Aid() : hint(situation.diffusion);
   if (key == tissue_aid::replies) return {.role = Aid::Role::Replies, .markers = replies_.markers()};
   Aid aid{.role = Aid::Role::Locates};
   // In a solid the centre is out of sight.

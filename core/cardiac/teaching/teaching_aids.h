@@ -26,12 +26,13 @@ class TeachingAids {
   struct Situation {
     bool hasRotor = false;
     std::vector<double> stimulusTimes;  ///< The recent ones.
+    double diffusion = 0;
   };
   Aid make(const std::string& key, const Situation& situation);
 
  private:
   Excitability* cellsOfTrace();
-  Aid hint();
+  Aid hint(double diffusion);
 
   MeasuredTissue* tissue_;
   const Probes* probes_;

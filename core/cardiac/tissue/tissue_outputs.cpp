@@ -35,7 +35,8 @@ OutputData Tissue::output(const OutputSpec& spec, std::size_t index) {
         // A probe that has just been placed has no node yet.
         sendSampledNodes();
         return teaching_.make(aid.key, {instruments_.rotors.count() != 0,
-                                        stimuli_.startsBetween(now() - TraceNotes::millisecondsKept, now())});
+                                        stimuli_.startsBetween(now() - TraceNotes::millisecondsKept, now()),
+                                        parameters_.number("tissue.diffusion")});
       },
       [&](const SummaryOutput& /*all*/) { return slowResults(); });
 }

@@ -124,6 +124,7 @@ INSTANTIATE_TEST_SUITE_P(
         std::pair{"sheet", "spiral --until 100"},
         // Not a spiral, which would magnify rounding until the isochrones moved.
         std::pair{"map", "tests/data/faults/sheet.toml --set view.field=activation --theme light"},
+        std::pair{"refractory", "lesson-ring --until 1000 --with charts"},
         std::pair{"surface", "scar-reentry --until 50 --set view.zoom=1.3"},
         std::pair{"heart", "heart --until 150 --set view.preset=four-chambers --set view.labels=on"},
         std::pair{"front", "scroll-wave --until 20 --set view.zoom=1.25"},

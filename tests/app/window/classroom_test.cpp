@@ -53,17 +53,17 @@ TEST(Classroom, ALessonWaitsForTheClickAndCanGoBack) {
   user.click(user.scene().positionOf({5, 5}));
   EXPECT_EQ(user.window().lesson().index(), 0) << "A click elsewhere is the user's own.";
   user.press("undo");
-  user.click(user.scene().positionOf({29, 27}));
+  user.click(user.scene().positionOf({31, 38}));
   awaitStep(user, 1);
-  EXPECT_EQ(user.time(), 60);
+  EXPECT_EQ(user.time(), 80);
   EXPECT_THAT(user.find<QTextBrowser>("guide").toPlainText().toStdString(), HasSubstr("below the threshold"));
   user.press("next-step");
   awaitStep(user, 2);
-  EXPECT_GT(user.valueAt({40, 28}), -40);
+  EXPECT_GT(user.valueAt({70, 38}), -40);
   user.press("previous-step");
   awaitStep(user, 1);
-  EXPECT_EQ(user.time(), 60);
-  EXPECT_EQ(eventCountOf(user), 2) << "The probe, and the weak stimulus.";
+  EXPECT_EQ(user.time(), 80);
+  EXPECT_EQ(eventCountOf(user), 3) << "The probes, and the weak stimulus.";
 }
 
 TEST(Classroom, APresentationHidesTheControlsAndObeysAClicker) {
@@ -91,7 +91,7 @@ TEST(Classroom, TheTimelineGoesBackAndUndoOutlivesAReset) {
   playFor(user, 100);
   const double end = user.time();
   const std::vector<float> last = user.values();
-  auto& timeline = user.find<TimelineSlider>();
+  auto& timeline = user.find<TimelineSlider>("timeline");
   QTest::mouseClick(&timeline, Qt::LeftButton, {},
                     QPoint(static_cast<int>(timeline.acrossOf(clicked + 15)), 10));
   user.settle();
@@ -113,8 +113,8 @@ TEST(Classroom, TheTimelineGoesBackAndUndoOutlivesAReset) {
 TEST(Classroom, ADrugActsOnTheCopyAlone) {
   User user("spiral", "view.speed=1");
   user.press("compare");
-  user.choose("compared-key", "Drugs: j_fi");
-  user.type("compared-value", "0");
+  user.choose("compared-key", "cell.drug.j_fi");
+  user.type("compared-value", "100");
   playFor(user, 350);
   auto& copy = user.find<SceneView>("copy");
   EXPECT_EQ(copy.frame().time, user.time());
@@ -201,6 +201,7 @@ TEST(Classroom, WorkIsRecoveredAfterACrashAndTheLayoutRemembered) {
       }
       return kept.find("\"stimulate\"") != kept.rfind("\"stimulate\"");
     });
+    if (user.find<QAction>("simple").isChecked()) user.press("simple");
     user.find<QSplitter>("columns").setSizes({333, 700, 300});
     user.window().close();
   }

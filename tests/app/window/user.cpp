@@ -97,9 +97,9 @@ void User::choose(const QString& list, const QString& entry) {
   auto& named = find<QWidget>(list);
   auto* box = qobject_cast<QComboBox*>(&named);
   if (box == nullptr) box = named.findChild<QComboBox*>();
-  box->setCurrentText(entry);
+  box->setCurrentIndex(box->findText(entry) >= 0 ? box->findText(entry) : box->findData(entry));
   emit box->activated(box->currentIndex());
-  emit box->textActivated(entry);
+  emit box->textActivated(box->currentText());
   settle();
 }
 
