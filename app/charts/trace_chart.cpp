@@ -90,7 +90,7 @@ void TraceChart::plot(const std::array<Series, 2>& sides, double from, double to
   }
   const double line = fontMetrics().height();
   setRange(acrossAxis(), from, to, roundStepBelow((to - from) / (width() > 24 * line ? 4 : 2.1)));
-  if (lowest_ <= highest_) fitValues();
+  if (lowest_ <= highest_ || usualRange_) fitValues();
   arrange();
 }
 

@@ -155,7 +155,10 @@ WindowLayout::Plan WindowLayout::planForFewControls() const {
   const ChartBoard& board = panes_.charts->board();
   const bool isWide = rendererFor(controller_->current()->experiment.description()).isWide;
   const int guide = isEditing() ? 31 : 27;
-  if (board.showsEcg() && !panes_.scenes->isComparing() && !isEditing())
+  // A solid is about as tall as it is wide, and leaves room beside it.
+  const bool isSolid = showsSolid(controller_->current()->experiment.description());
+  if ((board.showsEcg() || (isSolid && (isPresenting_ || !lesson_->steps().empty()))) &&
+      !panes_.scenes->isComparing() && !isEditing())
     return {Plan::Place::BesideScene, true, 48, guide - 3};
   const bool hasRoomUnderGuide = !isPresenting_ && !isEditing() && !isWide && !panes_.scenes->isComparing() &&
                                  board.countShown() <= (lesson_->steps().empty() ? 2 : 1);

@@ -51,7 +51,7 @@ std::string contourCaption(const FieldInfo& field) {
 }
 
 Box colourBarBox(const Box& frame, double scale) {
-  const double halfHeight = std::max(frame.size().y / 2, 100 * scale);
+  const double halfHeight = std::max(frame.size().y / 2, std::min(100 * scale, frame.middle().y - 4 * scale));
   return {glm::round(Pixel(frame.high.x + 12 * scale, frame.middle().y - halfHeight)),
           glm::round(Pixel(frame.high.x + 26 * scale, frame.middle().y + halfHeight))};
 }
@@ -112,9 +112,12 @@ void drawColourBar(Canvas& canvas, const Box& frame, double scale, const FieldIn
     canvas.text(fmt::format("{:.4g}", value), {bar.high.x + 7 * scale, y},
                 {.size = 12 * scale, .colour = theme().dimText});
   }
-  canvas.text(field.unit.empty() ? field.label : fmt::format("{} ({})", field.label, field.unit),
-              {bar.high.x + 60 * scale, bar.middle().y},
-              {.size = 13 * scale, .align = Canvas::Align::Centre, .upright = true});
+  const std::string title =
+      field.unit.empty() ? field.label : fmt::format("{} ({})", field.label, field.unit);
+  const double fitting = 2 * bar.middle().y / (0.55 * static_cast<double>(title.size()));
+  canvas.text(
+      title, {bar.high.x + 60 * scale, bar.middle().y},
+      {.size = std::clamp(fitting, 9 * scale, 13 * scale), .align = Canvas::Align::Centre, .upright = true});
 }
 
 void drawScaleBar(Canvas& canvas, const Box& frame, double scale, double pixelsPerUnit,

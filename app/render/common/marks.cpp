@@ -68,7 +68,7 @@ void drawMarker(Canvas& canvas, const Camera& camera, double scale, const Marker
   const bool onLeft = centre.x > camera.frame().size().x * 0.75;
   canvas.text(marker.label, centre + Pixel((radius + 6 * scale) * (onLeft ? -1 : 1), 0),
               {.size = 13 * scale,
-               .colour = colour,
+               .colour = paletteColour(neutralColour),
                .align = onLeft ? Canvas::Align::Right : Canvas::Align::Left,
                .backed = true});
 }

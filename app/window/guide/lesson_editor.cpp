@@ -51,6 +51,16 @@ LessonEditor::LessonEditor(RunController& controller, LessonController& lesson)
     column->addLayout(row);
     return row;
   };
+  QBoxLayout* whole = addRow();
+  preview_ = addButton(*whole, "lesson-preview", "Preview",
+                       "Starts the lesson from its first step, as the class will see it.", [this] {
+                         lesson_->forgetFrom(0);
+                         lesson_->goTo(0);
+                       });
+  addButton(*whole, "lesson-save", "Save…", "Saves the lesson, with its pictures, as one file.",
+            [this] { emit saveRequested(); });
+  addButton(*whole, "lesson-done", "Close", "Hides the editor. The lesson stays open.",
+            [this] { emit closeRequested(); });
   column->addWidget(title_);
   column->addWidget(help);
   addButton(*column, "add-step", "Add Step", "Makes a step of what you have done since the last one.",
@@ -65,16 +75,6 @@ LessonEditor::LessonEditor(RunController& controller, LessonController& lesson)
   redo_ = addButton(*order, "lesson-redo", "Redo", "Makes it again.", [this] { redo(); });
   column->addWidget(form_, 1000);
   column->addStretch(1);
-  QBoxLayout* last = addRow();
-  preview_ = addButton(*last, "lesson-preview", "Preview",
-                       "Starts the lesson from its first step, as the class will see it.", [this] {
-                         lesson_->forgetFrom(0);
-                         lesson_->goTo(0);
-                       });
-  addButton(*last, "lesson-save", "Save…", "Saves the lesson, with its pictures, as one file.",
-            [this] { emit saveRequested(); });
-  addButton(*last, "lesson-done", "Close", "Hides the editor. The lesson stays open.",
-            [this] { emit closeRequested(); });
   setWidget(content);
 
   connect(title_, &QLineEdit::textEdited, this, [this](const QString& title) {

@@ -32,7 +32,8 @@ void QuickControls::rebuild(bool isOnlyForSteps, bool isEditing) {
                                       : experiment.scenario.controls;
   if (isOnlyForSteps || (lesson_->canGoOn() && !isEditing)) keys.clear();
   if (const LessonStep* step = lesson_->step()) {
-    if (!step->isQuestion() && !step->set.empty()) keys.push_back(step->set.begin()->first);
+    if (!step->isQuestion() && !step->set.empty() && step->highlight.empty())
+      keys.push_back(step->set.begin()->first);
     if (!step->highlight.empty()) keys.push_back(step->highlight);
   }
   if (std::exchange(keys_, keys) == keys) return;

@@ -21,7 +21,7 @@ TimelineSlider::TimelineSlider(RunController& controller)
   setAccessibleName("Timeline");
   setFocusPolicy(Qt::TabFocus);
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-  setFixedHeight(fontMetrics().height() + 18);
+  setFixedHeight(fontMetrics().height() + 16);
   connect(&controller, &RunController::timelineChanged, this, &TimelineSlider::follow);
   connect(this, &QSlider::valueChanged, this, [this](int time) { controller_->seek(time); });
 }

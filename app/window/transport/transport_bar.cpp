@@ -34,10 +34,11 @@ TransportBar::TransportBar(RunController& controller, QMenu& menu)
   menu.addAction(makeAction(*this, {"slower", "Slower", "", "["}, [speed] { speed->shift(-1); }));
   menu.addAction(makeAction(*this, {"faster", "Faster", "", "]"}, [speed] { speed->shift(1); }));
   addWidget(speed);
+  setObjectName("transport");
   setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
   back->setIconText("Back");
   // "Pause" is wider than "Play", and the other buttons must not move.
-  widgetForAction(play_)->setMinimumWidth(fontMetrics().horizontalAdvance("Pause") + 24);
+  widgetForAction(play_)->setMinimumWidth(fontMetrics().horizontalAdvance("Pause") + 16);
   connect(&controller, &RunController::stateChanged, this, &TransportBar::showState);
 }
 

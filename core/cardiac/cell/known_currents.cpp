@@ -15,7 +15,7 @@ std::string currentNameOf(const CellVariable& factor) {
 
 const KnownCurrent* knownCurrentOf(const CellVariable& factor) {
   static constexpr KnownCurrent sodium{
-      "Na⁺", "I", "flecainide", "Like lidocaine and quinidine, it slows the upstroke and so the wave."};
+      "Na⁺", "I", "flecainide", "Like lidocaine and quinidine, it slows the upstroke and so the wave.", 50};
   static constexpr KnownCurrent potassium{
       "K⁺", "III", "dofetilide",
       "Like sotalol and amiodarone, it lengthens the action potential and the QT interval."};
@@ -23,7 +23,7 @@ const KnownCurrent* knownCurrentOf(const CellVariable& factor) {
                                         "Like diltiazem, it lowers and shortens the plateau."};
   static constexpr KnownCurrent slow{"Slow K⁺"};
   static constexpr KnownCurrent resting{"Resting K⁺"};
-  static constexpr KnownCurrent transient{"Transient K⁺"};
+  static constexpr KnownCurrent transient{.label = "Transient K⁺", .chartDivisor = 4};
   static const std::map<std::string, const KnownCurrent*> byName = {
       {"ina", &sodium},    {"jfi", &sodium},   {"ikr", &potassium}, {"ik", &potassium}, {"ix1", &potassium},
       {"jso", &potassium}, {"ical", &calcium}, {"is", &calcium},    {"isi", &calcium},  {"jsi", &calcium},

@@ -11,6 +11,7 @@ struct KnownCurrent {
   const char* drugClass = "";  ///< Vaughan Williams's; empty if it has none.
   const char* drug = "";       ///< The best known of the class.
   const char* effect = "";
+  int chartDivisor = 1;  ///< For a brief current that would dwarf the others in a chart.
 };
 
 /// Goes by the current's name, in any model. `factor` is one of the constants from CellModel::firstDrug on.

@@ -29,6 +29,11 @@ std::vector<ColumnInfo> TwelveLeads::columns() {
   columns.reserve(leadNames.size());
   for (const std::string name : leadNames)
     columns.push_back({.key = name + "_mV", .label = name, .table = "ecg"});
+  // On the paper a P wave is two millimetres long, which is too little to teach from.
+  ColumnInfo& second = columns.at(1);
+  second.chart = "Lead II (mV)";
+  second.chartRange = {-0.5, 1};
+  second.startsHidden = true;
   return columns;
 }
 

@@ -110,9 +110,9 @@ void Rotors::record(Tick tick, const Observation& observation, Sample& sample) {
 void Rotors::drawInto(Overlay& overlay) const {
   // A solid shows its filaments, and would hide tips that lie inside it.
   if (domain().dimensions() != 2) return;
-  overlay.caption = hasTooMany_
-                        ? "too many rotors"
-                        : fmt::format("{} rotor{}", tracker_.count(), tracker_.count() == 1 ? "" : "s");
+  if (tracker_.count() > 0)
+    overlay.caption = fmt::format("{} rotor{}", tracker_.count(), tracker_.count() == 1 ? "" : "s");
+  if (hasTooMany_) overlay.caption = "too many rotors";
   tracker_.drawInto(overlay);
 }
 

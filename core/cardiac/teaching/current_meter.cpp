@@ -27,22 +27,20 @@ void CurrentMeter::declare(ParameterReader& reader) {
 }
 
 std::vector<ColumnInfo> CurrentMeter::columnsOf(const CellModel& model) {
-  // The sodium current would dwarf the others.
-  constexpr int sodiumDivisor = 20;
   std::vector<ColumnInfo> columns;
   for (const std::size_t index : measuredCurrentsOf(model)) {
     const CellVariable& factor = model.constants[index];
     const KnownCurrent* known = knownCurrentOf(factor);
-    const bool isSodium = known != nullptr && known->drugClass == std::string("I");
+    const int divisor = known == nullptr ? 1 : known->chartDivisor;
     const std::string label = known == nullptr ? currentNameOf(factor) : known->label;
     columns.push_back({.key = factor.name.substr(factor.name.find('.') + 1) + "_uA_per_uF",
-                       .label = isSodium ? fmt::format("{} ÷ {}", label, sodiumDivisor) : label,
+                       .label = divisor > 1 ? fmt::format("{} ÷ {}", label, divisor) : label,
                        .chart = "Currents (µA/µF)",
-                       .colour = static_cast<int>(columns.size() + 1),
+                       .colour = static_cast<int>(columns.size() + (columns.empty() ? 0 : 1)),
                        .isOptional = true,
                        .chartTitle = "Currents (µA/µF; inward is down)",
                        .needs = key,
-                       .chartFactor = isSodium ? 1.0 / sodiumDivisor : 1});
+                       .chartFactor = 1.0 / divisor});
   }
   return columns;
 }

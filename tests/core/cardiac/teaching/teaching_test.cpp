@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <random>
 #include "core/simulation/measures.h"
+#include "core/support/files.h"
 #include "lib/catalog/scenarios.h"
 #include "lib/catalog/simulations.h"
 #include "lib/experiment/session.h"
@@ -12,8 +13,9 @@ namespace {
 
 const std::string smallSheet = "tissue.width=60 tissue.height=45";
 
-Session sessionOf(const std::string& name, const std::string& changes = {}) {
+Session sessionOf(const std::string& name, const std::string& changes = {}, const std::string& folder = {}) {
   Scenario scenario = loadScenario(name);
+  scenario.folder = folder;
   scenario.events.clear();
   changeScenario(scenario, settingsFrom(changes));
   return {prepare(scenario), testDevice()};
@@ -91,13 +93,15 @@ TEST(Replies, AWaveThatWasComingAnywayIsNotTakenForTheStimulus) {
 }
 
 TEST(Replies, WorkInACableASolidAndAMeshAndAfterGoingBack) {
+  const TemporaryFolder folder;
+  writeFile(folder / "square.obj", "v 0 0 1\nv 20 0 1\nv 20 20 1\nv 0 20 1\nf 1 2 3\nf 1 3 4\n");
+  const std::string mesh = "tissue.shape=square.obj tissue.unit=mm tissue.method=elements tissue.refine=6";
   for (const char* shape :
        {"tissue.shape=cable tissue.width=30",
-        "tissue.shape=slab tissue.width=20 tissue.height=20 tissue.depth=2",
-        "tissue.shape=slab tissue.width=20 tissue.height=20 tissue.depth=2 tissue.method=elements"}) {
-    Session session = sessionOf("resting-sheet", shape);
+        "tissue.shape=slab tissue.width=20 tissue.height=20 tissue.depth=2", mesh.c_str()}) {
+    Session session = sessionOf("resting-sheet", shape, folder / "");
     const std::string place = std::string("x=10 radius=3 ") +
-                              (std::string(shape).find("slab") == std::string::npos ? "" : "y=10 z=1 ");
+                              (std::string(shape).find("cable") != std::string::npos ? "" : "y=10 z=1 ");
     EXPECT_EQ(replyTo(session, place + "strength=1"), "too-weak") << shape;
     session.act("stimulate", settingsFrom(place));
     session.advanceBy(3);
