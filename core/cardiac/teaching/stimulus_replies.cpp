@@ -166,21 +166,20 @@ StimulusReplies::Reply StimulusReplies::replyWithoutWave(const Watch& watch) con
 void StimulusReplies::decide(Watch& watch) {
   std::size_t rays = 0;
   std::size_t conducted = 0;
-  bool hasMetWave = watch.hadFront;
+  double firstOutwards = HUGE_VAL;
+  double firstInwards = HUGE_VAL;
   for (const Ray& ray : rays_) {
     if (ray.watch != watch.number) continue;
     ++rays;
     conducted += ray.hasConducted() ? 1 : 0;
-    // A wave that comes from outside fires the two nodes in the other order, and does so before the
-    // stimulus's own.
-    hasMetWave = hasMetWave || (ray.fired[1] < ray.fired[0] && std::ranges::none_of(
-                                                                   rays_,
-                                                                   [&](const Ray& other) {
-                                                                     return other.watch == ray.watch &&
-                                                                            other.hasConducted() &&
-                                                                            other.fired[1] < ray.fired[1];
-                                                                   }));
+    if (ray.fired[0] <= ray.fired[1]) {
+      firstOutwards = std::min(firstOutwards, ray.fired[0]);
+    } else {
+      firstInwards = std::min(firstInwards, ray.fired[1]);
+    }
   }
+  // A wave that comes from outside fires a ray's outer node first, before the stimulus's own has set out.
+  const bool hasMetWave = watch.hadFront || firstInwards < firstOutwards;
   if (conducted < rays && !hasMetWave && tissue().now() < watch.until) return;
   if (hasMetWave || conducted == 0) {
     const Reply own = replyWithoutWave(watch);
