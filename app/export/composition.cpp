@@ -134,6 +134,9 @@ Picture compose(RenderSettings settings, const Contents& contents, std::vector<P
 std::string labelOfSide(const ParameterSpec& spec, const Value& value) {
   const double* number = std::get_if<double>(&value);
   const std::string unit = printedUnit(spec.shownUnit()).toStdString();
+  // A narrow scene cuts the label short, and a drug's name is long.
+  if (spec.isShownAsBlock && number != nullptr)
+    return fmt::format("{:.4g} {}, {}", spec.shown(*number), unit, spec.label);
   return fmt::format(
       "{}: {}{}{}", spec.label,
       number != nullptr ? fmt::format("{:.4g}", spec.shown(*number)) : spec.shownChoice(toText(value)),

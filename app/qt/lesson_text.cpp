@@ -1,5 +1,6 @@
 #include "app/qt/lesson_text.h"
 
+#include <QGuiApplication>
 #include <QImage>
 #include <QTextDocument>
 #include <QUrl>
@@ -13,9 +14,10 @@ QString pictureHtml(QTextDocument& document, const std::shared_ptr<const std::st
   if (image.isNull()) return "<p><i>The picture of this step is damaged, and cannot be shown.</i></p>";
   const QSize size =
       image.size().scaled(room.boundedTo(2 * image.size()), Qt::KeepAspectRatio).expandedTo({1, 1});
-  // Twice the pixels keep it sharp on a dense screen.
-  document.addResource(QTextDocument::ImageResource, QUrl("picture"),
-                       image.scaled(2 * size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
+  // A text view would scale it without smoothing, so it gets the pixels that the screen has.
+  document.addResource(
+      QTextDocument::ImageResource, QUrl("picture"),
+      image.scaled(qApp->devicePixelRatio() * size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
   return QString("<p><img src='picture' width='%1' height='%2'></p>").arg(size.width()).arg(size.height());
 }
 

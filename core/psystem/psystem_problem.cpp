@@ -162,9 +162,9 @@ void PSystemProblem::describe() {
       "objects, which rules rewrite at every step.";
   if (formula_)
     description_.presentation.about +=
-        " Here x{4,1} says that clause 4 has the next variable, nx{4,1} that it has its negation, r that a "
-        "clause is "
-        "satisfied, and d counts the steps.";
+        " Within a membrane, x{4,1} says that clause 4 has the next variable, nx{4,1} that it has its "
+        "negation, r that a "
+        "clause is satisfied, and d counts the steps.";
   description_.presentation.controls = {"inspect", "choice.mode", "choice.seed"};
   description_.presentation.mainChart = "Outcome, Membrane";
   description_.presentation.comparison = {

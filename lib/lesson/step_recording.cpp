@@ -62,17 +62,24 @@ RecordedStep recordStep(const Scenario& recording, const Description& descriptio
 
 std::string summaryOf(const LessonStep& step, const Experiment& experiment) {
   const Description& description = experiment.description();
+  const auto settingText = [&](const Settings::value_type& entry) {
+    const ParameterSpec& spec = experiment.parameters.spec(entry.first);
+    const double* number = std::get_if<double>(&entry.second.value);
+    const std::string value = number != nullptr
+                                  ? fmt::format("{:.4g} {}", spec.shown(*number), spec.shownUnit())
+                                  : spec.shownChoice(toText(entry.second.value));
+    return fmt::format("{} at {}", spec.label, trim(value));
+  };
   std::vector<std::string> parts;
   if (!step.press.empty())
     parts.push_back(std::ranges::find(description.commands, step.press, &CommandSpec::name)->label);
-  for (const auto& entry : step.set) parts.push_back("Set " + experiment.parameters.spec(entry.first).label);
+  for (const auto& entry : step.set) parts.push_back("Set " + settingText(entry));
   if (step.click)
     parts.push_back(std::ranges::find(description.tools, step.click->action, &ToolSpec::action)->label);
   if (!step.events.empty())
     parts.push_back(fmt::format("{} {}action{}", step.events.size(), parts.empty() ? "" : "more ",
                                 step.events.size() == 1 ? "" : "s"));
-  for (const auto& entry : step.compare)
-    parts.push_back("Compare " + experiment.parameters.spec(entry.first).label);
+  for (const auto& entry : step.compare) parts.push_back("Give a copy " + settingText(entry));
   if (!step.view.empty()) parts.emplace_back("Change the view");
   return parts.empty() ? "No action" : join(parts, "; ");
 }

@@ -112,7 +112,9 @@ void RunController::save(std::function<std::string(Session&)> work) {
 }
 
 void RunController::doWaitingWork() {
-  while (!waitingWork_.empty() && !(waitingWork_.front().waitsForSeek && state_.isSeeking)) {
+  // What this work adds has to wait for the next report, since it may follow a new command.
+  for (std::size_t due = waitingWork_.size();
+       due > 0 && !waitingWork_.empty() && !(waitingWork_.front().waitsForSeek && state_.isSeeking); --due) {
     const std::function<void()> work = std::move(waitingWork_.front().work);
     waitingWork_.erase(waitingWork_.begin());
     try {

@@ -13,6 +13,7 @@
 #include "app/qt/qt_text.h"
 #include "app/qt/theme.h"
 #include "core/support/emphasis.h"
+#include "core/support/text.h"
 #include "lib/catalog/scenarios.h"
 #include "lib/lesson/storyboard.h"
 
@@ -136,8 +137,13 @@ void GuidePane::goOn() {
 }
 
 bool GuidePane::eventFilter(QObject* /*watched*/, QEvent* event) {
-  if (event->type() == QEvent::Resize)
-    QMetaObject::invokeMethod(this, &GuidePane::fitType, Qt::QueuedConnection);
+  const bool hasPicture = lesson_->step() != nullptr && !lesson_->step()->picture.empty();
+  if (event->type() != QEvent::Resize) return false;
+  // A picture is made for one width.
+  const bool needsPicture =
+      hasPicture && dynamic_cast<QResizeEvent&>(*event).oldSize().width() != text_->width();
+  QMetaObject::invokeMethod(this, needsPicture ? &GuidePane::refresh : &GuidePane::fitType,
+                            Qt::QueuedConnection);
   return false;
 }
 
@@ -202,18 +208,18 @@ QString GuidePane::aboutText(const RunSetup& setup) const {
 
 QString GuidePane::stepText(const LessonStep& step) const {
   const auto& files = controller_->current()->experiment.scenario.data;
-  const QString picture =
-      pictureHtml(*text_->document(), files.contains(step.picture) ? files.at(step.picture) : nullptr,
-                  {width() - 45, window()->height() / (manner_ == Manner::Simple ? 5 : 3)});
+  const QString picture = pictureHtml(
+      *text_->document(), files.contains(step.picture) ? files.at(step.picture) : nullptr,
+      {width() - 45, window()->height() / (manner_ == Manner::Simple && step.isQuestion() ? 5 : 3)});
   const QString count = QString("Step %1 of %2").arg(lesson_->index() + 1).arg(lesson_->steps().size());
   if (!step.isQuestion() || lesson_->phase() != LessonController::Phase::Played)
     return captioned(count, paragraphsOf(step.text) + picture);
   const char* verdict = lesson_->choice() == step.answer ? "Right." : "Not quite.";
-  return captioned(
-      count, paragraphsOf(fmt::format("**{}{}The answer is {}.** {}", lesson_->choice() == 0 ? "" : verdict,
-                                      lesson_->choice() == 0 ? "" : " ", letterOfChoice(step.answer - 1),
-                                      step.explanation)) +
-                 picture);
+  return captioned(count, paragraphsOf(fmt::format(
+                              "{}\n\n**{}{}The answer is {}.** {}", split(step.text, '\n').back(),
+                              lesson_->choice() == 0 ? "" : verdict, lesson_->choice() == 0 ? "" : " ",
+                              letterOfChoice(step.answer - 1), step.explanation)) +
+                              picture);
 }
 
 void GuidePane::refreshChoices(const QFont& type) {

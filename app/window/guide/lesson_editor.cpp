@@ -128,9 +128,12 @@ void LessonEditor::followRun(const RunSetup& setup) {
 
 bool LessonEditor::mayDiscard() {
   if (!isUnsaved_ || lesson_->steps().empty()) return true;
-  return QMessageBox::question(
-             window(), "Lesson Not Saved", "Your lesson has changes that are not saved. Discard them?",
-             QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Cancel) == QMessageBox::Discard;
+  const QMessageBox::StandardButton answer = QMessageBox::question(
+      window(), "Lesson Not Saved", "Your lesson has changes that are not saved.",
+      QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
+  // Saving may fail, so the lesson stays open.
+  if (answer == QMessageBox::Save) findChild<QPushButton*>("lesson-save")->click();
+  return answer == QMessageBox::Discard;
 }
 
 LessonEditor::Draft LessonEditor::draft() const {

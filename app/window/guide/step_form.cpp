@@ -5,6 +5,7 @@
 #include <QCheckBox>
 #include <QDoubleSpinBox>
 #include <QGridLayout>
+#include <QKeyEvent>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
@@ -32,6 +33,9 @@ StepForm::StepForm()
   text_->setPlaceholderText("What the class reads before this step plays");
   text_->setTabChangesFocus(true);
   text_->setMinimumHeight(4 * fontMetrics().height());
+  // It takes the room that a question leaves.
+  text_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
+  text_->installEventFilter(this);
   picture_->setObjectName("step-picture");
   play_->setObjectName("step-play");
   play_->setAccessibleName("How long the step plays");
@@ -48,7 +52,8 @@ StepForm::StepForm()
     button->setObjectName(QString("step-") + label);
     button->setFocusPolicy(Qt::TabFocus);
     button->setToolTip(
-        tooltip(fmt::format("Select some words first. Or type {0}asterisks{0} round them.", mark)));
+        tooltip(fmt::format("Select some words first. Or type {0}asterisks{0} round them.", mark),
+                fmt::format("Key: Ctrl+{}", label[0])));
     connect(button, &QPushButton::clicked, this, [this, own = QString(mark)] { emphasise(own); });
     styles->addWidget(button);
   }
@@ -79,6 +84,17 @@ StepForm::StepForm()
           [this] { emit hasPicture_ ? pictureRemoved() : pictureRequested(); });
 }
 
+/// While the user types, Ctrl+B means bold and not the window's Side by Side.
+bool StepForm::eventFilter(QObject* /*watched*/, QEvent* event) {
+  if (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyPress) return false;
+  const auto& key = dynamic_cast<const QKeyEvent&>(*event);
+  const bool isBold = key.matches(QKeySequence::Bold);
+  if (!isBold && !key.matches(QKeySequence::Italic)) return false;
+  if (event->type() == QEvent::KeyPress) emphasise(isBold ? "**" : "*");
+  event->accept();
+  return true;
+}
+
 QWidget* StepForm::makeQuestion() {
   auto* question = new QWidget;
   auto* grid = new QGridLayout(question);
@@ -105,7 +121,7 @@ QWidget* StepForm::makeQuestion() {
   explanation_->setAccessibleName("Explanation");
   explanation_->setPlaceholderText("The explanation, shown once the step has played");
   explanation_->setTabChangesFocus(true);
-  explanation_->setFixedHeight(4 * fontMetrics().height());
+  explanation_->setFixedHeight(3 * fontMetrics().height());
   note_->setObjectName("step-note");
   note_->setWordWrap(true);
   grid->addWidget(explanation_, row, 0, 1, 2);
@@ -128,6 +144,13 @@ void StepForm::showRows() {
 void StepForm::emphasise(const QString& mark) {
   QTextCursor cursor = text_->textCursor();
   if (!cursor.hasSelection()) cursor.select(QTextCursor::WordUnderCursor);
+  // Between words, it opens or closes the emphasis, as in a word processor.
+  const QString before = text_->toPlainText().left(text_->textCursor().position());
+  if (!text_->textCursor().hasSelection() && (!cursor.hasSelection() || before.count(mark) % 2 == 1)) {
+    text_->insertPlainText(mark);
+    text_->setFocus();
+    return;
+  }
   QStringList lines = cursor.selectedText().split(QChar::ParagraphSeparator);
   for (QString& line : lines) {
     const QString words = line.trimmed();
@@ -152,7 +175,12 @@ void StepForm::showStep(const LessonStep& step, const std::string& action, const
   asks_->setChecked(step.isQuestion());
   for (std::size_t i = 0; i < mostChoices; ++i)
     choices_.at(i)->setText(i < step.choices.size() ? qt(step.choices[i]) : "");
-  isRight_.at(step.isQuestion() ? step.answer - 1 : 0)->setChecked(true);
+  for (std::size_t i = 0; i < mostChoices; ++i) {
+    // No answer is right until the user says so, and Qt unticks a radio button only while it is on its own.
+    isRight_.at(i)->setAutoExclusive(false);
+    isRight_.at(i)->setChecked(i + 1 == step.answer);
+    isRight_.at(i)->setAutoExclusive(true);
+  }
   explanation_->setPlainText(qt(step.explanation));
   note_->hide();
   showRows();
@@ -178,7 +206,7 @@ void StepForm::readInto(LessonStep& step) {
     if (isRight_.at(i)->isChecked()) step.answer = step.choices.size();
   }
   const bool isWhole = step.choices.size() >= 2 && step.answer > 0;
-  note_->setText("The question is not kept until it has two answers, and the right one is ticked.");
+  note_->setText("To keep it, give two answers and tick the right one.");
   note_->setVisible(!isWhole);
   step.explanation = isWhole ? explanation_->toPlainText().trimmed().toStdString() : "";
   if (isWhole) return;

@@ -34,6 +34,9 @@ class StepForm : public QWidget {
   void pictureRequested();
   void pictureRemoved();
 
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
  private:
   static constexpr std::size_t mostChoices = 6;
 

@@ -164,7 +164,8 @@ QString FileMenu::askWhereToSave(const QString& title, const QStringList& filter
 void FileMenu::save() {
   const RunSetup setup = *controller_->current();
   const std::shared_future<Scenario> recording = controller_->recording();
-  const QString path = askWhereToSave("Save Scenario", {"Scenarios (*.toml)"}, ".toml");
+  const QString path = askWhereToSave(setup.base.steps.empty() ? "Save Scenario" : "Save Lesson",
+                                      {"Scenarios and lessons (*.toml)"}, ".toml");
   if (path.isEmpty()) return;
   const auto hasSucceeded = std::make_shared<std::atomic<bool>>(false);
   controller_->save([setup, recording, file = path.toStdString(), seen = seenChecksums_,

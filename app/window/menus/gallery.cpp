@@ -108,7 +108,9 @@ void Gallery::fill() {
     }
   } else {
     const std::vector<const Scenario*> found = searchGallery(search_->text());
-    addSection(found.empty() ? "No matches" : "Best matches first", found);
+    addSection(found.empty() ? "No matches. Try a wider word, such as drug, block or tachycardia."
+                             : "Best matches first",
+               found);
   }
   grid->setRowStretch(row, 1);
   grid->setColumnStretch(columns_ - 1, 1);

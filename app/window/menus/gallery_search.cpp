@@ -43,7 +43,11 @@ int scoreOf(const Scenario& scenario, const std::string& heading, const QStringL
     if (found == texts.end()) return 0;
     score += found->second;
   }
-  return score;
+  // "P system" means the phrase, and not the P wave of a conduction system.
+  const bool hasPhrase = words.size() > 1 && std::ranges::any_of(texts, [&](const auto& text) {
+                           return text.first.contains(" " + words.join(' '));
+                         });
+  return score + (hasPhrase ? 500 : 0);
 }
 
 }  // namespace

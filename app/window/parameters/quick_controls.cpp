@@ -78,7 +78,9 @@ void QuickControls::showValues() {
   for (const auto& [key, control] : controls_) {
     if (auto* box = qobject_cast<QCheckBox*>(control))
       box->setChecked(controller_->current()->view.aids.contains(key));
-    if (auto* editor = qobject_cast<ValueEditor*>(control))
+    // A lesson sets its view as it opens, when the controls may still be those of the last run.
+    if (auto* editor = qobject_cast<ValueEditor*>(control);
+        editor != nullptr && controller_->parameters().contains(key))
       editor->showValue(controller_->parameters().at(key).value);
   }
 }

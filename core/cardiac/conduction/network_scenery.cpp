@@ -51,7 +51,15 @@ void addTractLabels(Domain& domain, const ConductionNetwork& network) {
   using Kind = ConductionNetwork::Tract;
   if (domain.atria) {
     const std::vector<Point>& bachmann = domain.atria->bundles.at(0);
-    domain.scenery.labels.push_back({"Sinus node", {domain.atria->sinusNode}});
+    // It lies within the wall, so a place just outside may stand in for it. Earlier labels get the room
+    // first.
+    const Point node = domain.atria->sinusNode;
+    std::vector<Point> round = {node};
+    for (const double way : {-4.0, 4.0})
+      round.insert(
+          round.end(),
+          {{node.x + way, node.y, node.z}, {node.x, node.y + way, node.z}, {node.x, node.y, node.z + way}});
+    domain.scenery.labels.insert(domain.scenery.labels.begin(), {"Sinus node", round});
     domain.scenery.labels.push_back(
         {"Bachmann's bundle", {bachmann.begin() + std::ssize(bachmann) / 2, bachmann.end()}});
   }

@@ -32,7 +32,8 @@ std::vector<ColumnInfo> CurrentMeter::columnsOf(const CellModel& model) {
     const CellVariable& factor = model.constants[index];
     const KnownCurrent* known = knownCurrentOf(factor);
     const int divisor = known == nullptr ? 1 : known->chartDivisor;
-    const std::string label = known == nullptr ? currentNameOf(factor) : known->label;
+    const std::string label = known == nullptr ? currentNameOf(factor)
+                                               : fmt::format("{} ({})", known->label, currentNameOf(factor));
     columns.push_back({.key = factor.name.substr(factor.name.find('.') + 1) + "_uA_per_uF",
                        .label = divisor > 1 ? fmt::format("{} ÷ {}", label, divisor) : label,
                        .chart = "Currents (µA/µF)",

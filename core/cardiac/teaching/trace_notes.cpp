@@ -51,8 +51,8 @@ std::vector<ChartNotes::Label> TraceNotes::phases(const BeatShape& usual) const 
   };
   const auto first = potentials_.begin() + static_cast<std::ptrdiff_t>(upstroke);
   const auto peak = std::max_element(first, first + spike / 2);
-  if (*peak - *std::min_element(peak, first + spike) > 3)
-    add(static_cast<std::size_t>(peak - potentials_.begin()), "1 notch");
+  if (const auto notch = std::min_element(peak, first + spike); *peak - *notch > 3)
+    add(static_cast<std::size_t>(notch - potentials_.begin()), "1 notch");
   const double duration = end < potentials_.size() ? static_cast<double>(end - upstroke) : usual.duration;
   const std::size_t plateau = upstroke + static_cast<std::size_t>(std::fmax(0.45 * duration, 0));
   // A triangular action potential has no plateau to name.

@@ -189,6 +189,7 @@ TEST(Classroom, WorkIsRecoveredAfterACrashAndTheLayoutRemembered) {
   std::string kept;
   {
     User user("spiral", "", true);
+    if (user.find<QAction>("simple").isChecked()) user.press("simple");
     user.press("play");
     user.click(user.scene().positionOf({20, 30}));
     user.press("step");
@@ -201,7 +202,6 @@ TEST(Classroom, WorkIsRecoveredAfterACrashAndTheLayoutRemembered) {
       }
       return kept.find("\"stimulate\"") != kept.rfind("\"stimulate\"");
     });
-    if (user.find<QAction>("simple").isChecked()) user.press("simple");
     user.find<QSplitter>("columns").setSizes({333, 700, 300});
     user.window().close();
   }

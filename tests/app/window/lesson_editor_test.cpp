@@ -107,8 +107,24 @@ TEST(LessonEditor, WhatWasDoneComesBackBitForBitFromTheSavedFile) {
   user.settle();
   EXPECT_EQ(user.time(), end);
   EXPECT_THAT(user.values(), testing::Pointwise(testing::NanSensitiveFloatNear(0), byHand));
-  user.pressAndChoose("save", folder / "again.toml");
-  EXPECT_EQ(readFile(folder / "again.toml"), readFile(folder / "mine.toml"));
+  const std::string first = readFile(folder / "mine.toml");
+  std::filesystem::remove(folder / "mine.toml");
+  user.pressAndChoose("save", folder / "mine.toml");
+  EXPECT_EQ(readFile(folder / "mine.toml"), first);
+}
+
+TEST(LessonEditor, CtrlBMakesBoldAndStartsNoComparison) {
+  User user("resting-sheet", tinySheet);
+  user.press("edit-lesson");
+  addStep(user, "A ");
+  auto& text = user.find<QPlainTextEdit>("step-text");
+  for (const char* words : {"bold", " word"}) {
+    QTest::keyClick(&text, Qt::Key_B, Qt::ControlModifier);
+    QTest::keyClicks(&text, words);
+  }
+  user.settle();
+  EXPECT_EQ(user.window().lesson().steps().at(0).text, "A **bold** word");
+  EXPECT_FALSE(user.controller().compared());
 }
 
 TEST(LessonEditor, StepsAreMovedDeletedAndBroughtBack) {

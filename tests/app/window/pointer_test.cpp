@@ -27,7 +27,7 @@ TEST(Pointer, AClickOnRestingTissueStartsAWaveInTheFieldAndInThePixels) {
 }
 
 TEST(Pointer, AClickLandsOnTheNodeDrawnUnderItAtAnyZoom) {
-  User user("resting-sheet", "tissue.width=21 tissue.height=14");
+  User user("resting-sheet", "tissue.width=21 tissue.height=14 view.centre_trace=off");
   user.press("play");
   user.press("obstacle");
   user.type("radius", "0");

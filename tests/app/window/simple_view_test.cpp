@@ -1,8 +1,10 @@
+#include <fmt/core.h>
 #include <QCheckBox>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
 #include <QPushButton>
+#include <QScreen>
 #include <QSettings>
 #include <QTest>
 #include <QTextBrowser>
@@ -15,7 +17,6 @@
 #include "core/support/platform.h"
 #include "tests/app/cli/likeness.h"
 #include "tests/app/window/user.h"
-#include <fmt/core.h>
 
 namespace rotorlab {
 
@@ -75,9 +76,20 @@ TEST(SimpleView, ItPausesAtTheHintAndAClickThereMakesSpirals) {
   EXPECT_THAT(user.scene().frame().overlay.caption, testing::MatchesRegex("[1-9] rotors?"));
 }
 
+TEST(SimpleView, ALessonOpensOverAScenarioOfAnotherScience) {
+  User user("human-spiral");
+  user.press("simple");
+  for (const char* name : {"lesson-sat", "lamp-in-fog", "lesson-dye", "spark", "lesson-action-potential"}) {
+    user.controller().open(loadScenario(name));
+    user.settle();
+    EXPECT_EQ(user.controller().current()->base.name, name);
+  }
+}
+
 TEST(SimpleView, TheCurrentsStandUnderThePotentialOnOneTimeAxis) {
   User user("lesson-action-potential", "view.speed=1");
   user.press("present");
+  user.window().resize(user.window().screen()->size());  // As a window manager would.
   user.window().lesson().goTo(2);
   user.settle();
   QTest::qWait(300);

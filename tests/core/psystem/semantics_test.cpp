@@ -132,7 +132,8 @@ TEST(PSystem, APickedMembraneIsFollowedAndTellsWhatItDid) {
               AllOf(HasSubstr("label 3, charge -"), HasSubstr("Objects: cargo, left"),
                     HasSubstr("step 3: \n  +[split]'3 --> -[left]-[right]"), HasSubstr("Step 3: first of")));
   run->advanceTo(4);
-  EXPECT_THAT(plotsOf(*run).at(2).text, HasSubstr("Click a membrane"));
+  EXPECT_EQ(plotsOf(*run).at(2).text, "");
+  EXPECT_THAT(plotsOf(*run).at(2).prompt, HasSubstr("Click a membrane"));
   run->restore(moment);
   run->advanceTo(3);
   EXPECT_EQ(plotsOf(*run).at(2).text, text);

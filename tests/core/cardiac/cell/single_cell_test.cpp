@@ -33,11 +33,15 @@ void expectBeat(const CellModel& model, const Reference& reference) {
 
 // The figures are from CVODES with a tolerance of 1e-10, and the last from SciPy's LSODA with the same.
 TEST(SingleCell, BuiltInModelsMatchTheirReferences) {
-  const std::vector<Reference> references = {
-      {"aliev-panfilov", 339.55, 19.8},     {"beeler-reuter", 288.19, 32.33},
-      {"courtemanche", 306.94, 24.49},      {"ten-tusscher", 299.54, 38.26},
-      {"drouhard-roberge", 76.88, 38.82},   {"fenton-karma", 267.19, 34.1},
-      {"mitchell-schaeffer", 285.26, 14.5}, {"modified-mitchell-schaeffer", 364.6, 24.65}};
+  const std::vector<Reference> references = {{"textbook-ventricle", 271.6, 32.87},
+                                             {"aliev-panfilov", 339.55, 19.8},
+                                             {"beeler-reuter", 288.19, 32.33},
+                                             {"courtemanche", 306.94, 24.49},
+                                             {"ten-tusscher", 299.54, 38.26},
+                                             {"drouhard-roberge", 76.88, 38.82},
+                                             {"fenton-karma", 267.19, 34.1},
+                                             {"mitchell-schaeffer", 285.26, 14.5},
+                                             {"modified-mitchell-schaeffer", 364.6, 24.65}};
   EXPECT_EQ(references.size(), builtInCellModels().size());
   for (const Reference& reference : references) expectBeat(builtIn(reference.model), reference);
 }

@@ -94,7 +94,7 @@ TEST(Warnings, NoBuiltInScenarioStartsWithAny) {
       const Experiment experiment = prepareToRun(scenario);
       EXPECT_EQ(noticesOf(*startRun(experiment, nullptr)), "") << scenario.name;
       if (!scenario.parameters.contains("solver.accepted_error")) continue;
-      EXPECT_THAT(scenario.description, HasSubstr("coarse")) << scenario.name;
+      EXPECT_THAT(scenario.description + scenario.paper, HasSubstr("coarse")) << scenario.name;
     }
   }
 }
