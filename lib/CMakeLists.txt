@@ -5,7 +5,7 @@ find_package(MPI COMPONENTS C)
 
 add_subdirectory(formats)
 
-file(GLOB sources CONFIGURE_DEPENDS catalog/*.cpp experiment/*.cpp lesson/*.cpp results/*.cpp sweep/*.cpp view/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS catalog/*.cpp experiment/*.cpp lesson/*.cpp page/*.cpp results/*.cpp sweep/*.cpp view/*.cpp)
 add_library(rotorlab_lib STATIC ${sources})
 rotorlab_unite_folders(rotorlab_lib)
 add_dependencies(rotorlab_lib rotorlab-check-file rotorlab-check-device)

@@ -12,6 +12,7 @@ run_packages=(
 )
 test_packages=(
   libgtest-dev libgmock-dev librapidcheck-dev xvfb xauth oclgrind mesa-opencl-icd openmpi-bin libopenmpi-dev locales ccache
+  chromium
 )
 lint_packages=(clang-format-19 clang-tidy-19 libomp-19-dev shellcheck)
 fuzz_packages=(clang-19 libclang-rt-19-dev libomp-19-dev)
@@ -59,4 +60,12 @@ install_packages() {
     fi
   done
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -q -y --no-install-recommends "${offered[@]}" >&2 </dev/null
+}
+
+# Installs the tools that check and test the player of web pages into node_modules, and Node.js if it is missing.
+install_node_tools() {
+  command -v npm >/dev/null || install_packages nodejs npm
+  if [[ ! node_modules/.package-lock.json -nt package-lock.json ]]; then
+    npm ci --no-audit --no-fund --ignore-scripts >&2
+  fi
 }

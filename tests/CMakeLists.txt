@@ -92,6 +92,12 @@ add_test(NAME IncludeCheck COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check-inc
 add_test(NAME ParameterReference COMMAND ${PROJECT_SOURCE_DIR}/scripts/reference --check)
 set_tests_properties(ParameterReference PROPERTIES ENVIRONMENT ROTORLAB=$<TARGET_FILE:rotorlab>)
 
+# Exported web pages, in Chromium. scripts/test installs what they need.
+foreach(subject solver player lessons)
+  add_test(NAME Page.${subject} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND node tests/page/${subject}.test.js)
+  set_tests_properties(Page.${subject} PROPERTIES ENVIRONMENT ROTORLAB=$<TARGET_FILE:rotorlab> PROCESSORS 2 TIMEOUT 1800)
+endforeach()
+
 rotorlab_add_test_program(window_tests app/window/*.cpp)
 target_link_libraries(window_tests PRIVATE rotorlab_window Qt6::Test)
 add_dependencies(window_tests rotorlab)

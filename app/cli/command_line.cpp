@@ -31,6 +31,7 @@ class Parser {
     addSweep(add("sweep", "Run a scenario for many values of its keys", sweepCommand));
     addPicture(add("image", "Save a picture of a scenario at its end", imageCommand), "FILE.png");
     addMovie(add("movie", "Save a movie of a scenario", movieCommand));
+    addPage(add("page", "Save scenarios as one web page, which runs sheets and cables live", pageCommand));
     addChart(add("chart", "Save the charts of a scenario at its end", chartCommand));
     CLI::App& lesson = add("lesson", "Play a lesson, and check what it promises", lessonCommand);
     addScenario(lesson);
@@ -192,8 +193,35 @@ class Parser {
     command.add_option("--from", options_.from, "The simulated time of the first frame")->type_name("T");
     command.add_flag("--png-frames", options_.pngFrames,
                      "Write PNG files into the folder --out; this needs no ffmpeg");
+    addPercentages(command);
+  }
+
+  void addPercentages(CLI::App& command) {
     command.add_flag("--percentages", options_.percentages,
                      "Print progress as one percentage a line, on standard output");
+  }
+
+  void addPage(CLI::App& command) {
+    command
+        .add_option("SCENARIO", options_.subjects,
+                    "Names from 'rotorlab list', or files; several get a table of contents")
+        ->type_name("");
+    command.add_option("--out", options_.out, "The file to write")->type_name("FILE.html")->required();
+    command.add_flag("--course", options_.wantsCourse, "Begin with all the built-in lessons on the heart");
+    command.add_option("--title", options_.title, "Of the table of contents")->type_name("TEXT");
+    command
+        .add_option("--controls", options_.controls, "The sliders, tools, buttons and aids that students get")
+        ->type_name("KEYS");
+    CLI::Option* noClips = command.add_flag("--no-clips", options_.noClips,
+                                            "Give live parts no clips for browsers that cannot run them");
+    command.add_flag("--no-live", options_.noLive, "Make clips of everything")->excludes(noClips);
+    command.add_flag("--plan", options_.onlyPlans, "Only say what would be live, and the size");
+    addChanges(command);
+    command.add_option("--until", options_.until, "When the clip of a scenario that is no lesson ends")
+        ->type_name("T");
+    addDevice(command);
+    addTheme(command);
+    addPercentages(command);
   }
 
   void addCell(CLI::App& command) {

@@ -13,6 +13,7 @@ void inspectCommand(const Options& options);
 void runCommand(const Options& options);
 void imageCommand(const Options& options);
 void movieCommand(const Options& options);
+void pageCommand(const Options& options);
 void chartCommand(const Options& options);
 void lessonCommand(const Options& options);
 void packCommand(const Options& options);

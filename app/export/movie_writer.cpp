@@ -18,15 +18,17 @@ QString ffmpegPath() {
   return QStandardPaths::findExecutable("ffmpeg");
 }
 
+// Players guess the colour matrix unless the file names it.
+constexpr const char* videoColours =
+    "-vf vflip,pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace "
+    "bt709 -color_primaries bt709 -color_trc bt709 ";
+
 std::string encodingFor(const std::string& extension) {
   // Use a palette for each frame, since a shared palette would make ffmpeg hold all frames in memory.
   if (extension == ".gif")
     return "-vf vflip,split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none -f "
            "gif";
-  // Players guess the colour matrix unless the file names it.
-  const std::string video =
-      "-vf vflip,pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace "
-      "bt709 -color_primaries bt709 -color_trc bt709 ";
+  const std::string video = videoColours;
   if (extension == ".webm")
     return video + "-c:v libvpx-vp9 -deadline realtime -cpu-used 7 -row-mt 1 -crf 22 -b:v 0 -f webm";
   return video + "-c:v libx264 -preset veryfast -crf 18 -movflags +faststart -f mp4";
@@ -34,12 +36,13 @@ std::string encodingFor(const std::string& extension) {
 
 class FfmpegWriter final : public MovieWriter {
  public:
-  FfmpegWriter(const std::filesystem::path& file, Size size, int framesPerSecond, std::string scenario)
+  FfmpegWriter(const std::filesystem::path& file, Size size, int framesPerSecond, std::string scenario,
+               const std::string& encoding)
       : name_(file.string()), scenario_(std::move(scenario)), file_(file) {
     const std::string options = fmt::format(
         "-nostdin -loglevel error -xerror -y -f rawvideo -pixel_format rgb0 -video_size {}x{} -framerate {} "
         "-i pipe:0 {}",
-        size.width, size.height, framesPerSecond, encodingFor(extensionOf(file)));
+        size.width, size.height, framesPerSecond, encoding);
     ffmpeg_.start(ffmpegPath(), QString::fromStdString(options).split(' ')
                                     << QString::fromStdString("file:" + file_.temporaryPath().string()));
     if (!ffmpeg_.waitForStarted(-1)) fail();
@@ -66,7 +69,7 @@ class FfmpegWriter final : public MovieWriter {
   void finish() override {
     awaitFfmpeg();
     if (!subtitles_.empty() && extensionOf(name_) != ".gif") addSubtitleTrack();
-    if (extensionOf(name_) == ".mp4") {
+    if (extensionOf(name_) == ".mp4" && !scenario_.empty()) {
       std::ofstream movie(file_.temporaryPath(), std::ios::binary | std::ios::app);
       if (!(movie << mp4BoxWith(scenario_)).flush())
         throw RunError(name_ + ": the movie was not saved. The disk may be full.");
@@ -161,7 +164,17 @@ std::vector<std::string> movieExtensions() {
 
 std::unique_ptr<MovieWriter> writeMovie(const std::filesystem::path& file, Size size, int framesPerSecond,
                                         std::string scenario) {
-  return std::make_unique<FfmpegWriter>(file, size, framesPerSecond, std::move(scenario));
+  return std::make_unique<FfmpegWriter>(file, size, framesPerSecond, std::move(scenario),
+                                        encodingFor(extensionOf(file)));
+}
+
+std::unique_ptr<MovieWriter> writeClip(const std::filesystem::path& file, Size size, int framesPerSecond,
+                                       int mostKilobitsPerSecond) {
+  return std::make_unique<FfmpegWriter>(
+      file, size, framesPerSecond, "",
+      fmt::format("{0}-c:v libx264 -preset faster -crf 25 -maxrate {1}k -bufsize {1}k -g {2} -movflags "
+                  "+faststart -f mp4",
+                  videoColours, mostKilobitsPerSecond, 3 * framesPerSecond));
 }
 
 std::unique_ptr<MovieWriter> writePngFrames(const std::filesystem::path& folder, std::string scenario) {

@@ -37,6 +37,10 @@ std::vector<std::string> movieExtensions();
 std::unique_ptr<MovieWriter> writeMovie(const std::filesystem::path& file, Size size, int framesPerSecond,
                                         std::string scenario);
 
+/// A small MP4 file for a web page, with enough key frames to be scrubbed.
+std::unique_ptr<MovieWriter> writeClip(const std::filesystem::path& file, Size size, int framesPerSecond,
+                                       int mostKilobitsPerSecond);
+
 /// frame-00000.png and so on, of which the first carries the scenario. Throws InputError if the folder holds
 /// frames already.
 std::unique_ptr<MovieWriter> writePngFrames(const std::filesystem::path& folder, std::string scenario);

@@ -32,6 +32,8 @@ std::size_t closingOf(const std::string& text, std::size_t at, std::size_t count
   return closes ? end : std::string::npos;
 }
 
+}  // namespace
+
 std::string escapedForHtml(const std::string& text) {
   std::string html;
   for (const char letter : text) {
@@ -44,8 +46,6 @@ std::string escapedForHtml(const std::string& text) {
   }
   return html;
 }
-
-}  // namespace
 
 std::vector<TextSpan> spansOf(const std::string& text) {
   std::vector<TextSpan> spans;

@@ -18,6 +18,9 @@ struct TextSpan {
 /// whole words on one line, as in 2*3*4, is just an asterisk.
 std::vector<TextSpan> spansOf(const std::string& text);
 
+/// HTML that shows the text just as it is, outside any tag.
+std::string escapedForHtml(const std::string& text);
+
 /// HTML that shows the text with its emphasis, paragraphs and line breaks, and nothing else.
 std::string htmlOf(const std::string& text);
 

@@ -63,12 +63,11 @@ std::string readTextFile(const fs::path& path) {
 }
 
 std::string readFile(const fs::path& path) {
-  constexpr std::uintmax_t largest = 64 << 20;
   std::error_code error;
   if (fs::is_directory(path, error)) throw InputError(path.string(), "this is a folder, not a file.");
   const std::uintmax_t size = fs::file_size(path, error);
   if (error) throw InputError(path.string(), fmt::format("cannot be read: {}.", error.message()));
-  if (size > largest) throw InputError(path.string(), "the file is larger than the limit of 64 MiB.");
+  if (size > largestFile) throw InputError(path.string(), "the file is larger than the limit of 64 MiB.");
   const std::ifstream file(path, std::ios::binary);
   if (!file) throw InputError(path.string(), fmt::format("cannot be read: {}.", lastSystemError()));
   std::ostringstream content;

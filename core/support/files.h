@@ -10,7 +10,9 @@ namespace rotorlab {
 /// result is empty if the bytes are not in the encoding that their byte-order mark announces.
 std::string decodeText(std::string_view bytes);
 
-/// Throws InputError if the file cannot be read or is over 64 MiB.
+inline constexpr std::size_t largestFile = std::size_t{64} << 20;
+
+/// Throws InputError if the file cannot be read or is over `largestFile`.
 std::string readFile(const std::filesystem::path& path);
 
 /// The decoded text of a file. Throws InputError.

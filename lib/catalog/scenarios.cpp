@@ -9,6 +9,7 @@
 #include "lib/formats/checkpoint.h"
 #include "lib/formats/mp4.h"
 #include "lib/formats/png.h"
+#include "lib/formats/web_page.h"
 
 namespace rotorlab {
 namespace {
@@ -18,6 +19,22 @@ constexpr const char* scenarioFolder = "resources/scenarios/";
 Scenario builtIn(const std::string& name) {
   Scenario scenario = parseScenario(resource(scenarioFolder + name + ".toml"), name);
   scenario.name = name;
+  return scenario;
+}
+
+/// `number` counts from 1, and is empty if the user gave none.
+Scenario fromPage(const std::filesystem::path& file, const std::string& number) {
+  const std::vector<CarriedScenario> carried = scenariosInPage(file);
+  const ParameterSpec spec{.key = "the number after #",
+                           .minimum = 1,
+                           .maximum = static_cast<double>(carried.size()),
+                           .whole = true};
+  const double chosen = number.empty() ? 1 : std::get<double>(checked(spec, {number, file.string()}));
+  Scenario scenario = parseScenario(carried[static_cast<std::size_t>(chosen) - 1].text, file.string());
+  if (number.empty() && carried.size() > 1)
+    scenario.notices.push_back(
+        fmt::format("This is the first of the page's {0} scenarios. For another, name it as in {1}#{0}.",
+                    carried.size(), file.filename().string()));
   return scenario;
 }
 
@@ -33,9 +50,10 @@ Scenario fromFile(const std::filesystem::path& file) {
   if (auto scenario = impliedScenario(file)) return *scenario;
   std::error_code ignored;
   if (file.has_extension() || std::filesystem::is_regular_file(file, ignored)) {
-    throw InputError(file.string(),
-                     fmt::format("Rotorlab opens files that end in .toml, {}, and its own .mp4 movies.",
-                                 join(impliedExtensions(), ", ")));
+    throw InputError(
+        file.string(),
+        fmt::format("Rotorlab opens files that end in .toml, {}, and its own .mp4 movies and .html pages.",
+                    join(impliedExtensions(), ", ")));
   }
   throw InputError(fmt::format("unknown scenario '{}'. {}", file.string(),
                                suggestion(file.string(), resourceNames(scenarioFolder))));
@@ -100,10 +118,26 @@ const Scenario* lessonAfter(const Scenario& lesson) {
   return nullptr;
 }
 
+std::vector<std::string> cardiacCourse() {
+  std::vector<std::string> names;
+  for (const GallerySection& section : gallery()) {
+    for (const Scenario& scenario : section.scenarios) {
+      if (!scenario.steps.empty() && scenario.simulation.starts_with("cardiac"))
+        names.push_back(scenario.name);
+    }
+  }
+  return names;
+}
+
 Scenario loadScenario(const std::string& nameOrPath) {
   if (const auto name = matchWord(nameOrPath, resourceNames(scenarioFolder))) return builtIn(*name);
-  const std::filesystem::path file(nameOrPath);
-  Scenario scenario = fromFile(file);
+  // A part of a web page is named as in a browser's address.
+  const std::size_t hash = nameOrPath.rfind('#');
+  const bool namesPart = hash != std::string::npos && isWebPage(nameOrPath.substr(0, hash)) &&
+                         parseNumber(nameOrPath.substr(hash + 1));
+  const std::filesystem::path file(namesPart ? nameOrPath.substr(0, hash) : nameOrPath);
+  Scenario scenario =
+      isWebPage(file) ? fromPage(file, namesPart ? nameOrPath.substr(hash + 1) : "") : fromFile(file);
   scenario.name = file.stem().string();
   scenario.origin = file.string();
   scenario.folder = file.parent_path();

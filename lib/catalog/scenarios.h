@@ -23,7 +23,11 @@ const std::vector<GallerySection>& gallery();
 /// lesson.
 const Scenario* lessonAfter(const Scenario& lesson);
 
-/// A built-in name, a .toml file, or a file that implies a scenario. Throws InputError.
+/// The names of the built-in lessons on the heart, in their order.
+std::vector<std::string> cardiacCourse();
+
+/// A built-in name, a .toml file, or a file that carries or implies a scenario. PAGE.html#3 is the third of a
+/// page. Throws InputError.
 Scenario loadScenario(const std::string& nameOrPath);
 
 /// Puts `changes` over the scenario. Keys that begin with "view." go to its view,

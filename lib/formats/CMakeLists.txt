@@ -9,7 +9,7 @@ pkg_check_modules(cfitsio REQUIRED IMPORTED_TARGET cfitsio)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp mesh/*.cpp)
 add_library(rotorlab_formats STATIC ${sources})
 rotorlab_unite_folders(rotorlab_formats)
-target_link_libraries(rotorlab_formats PUBLIC rotorlab_core PRIVATE PNG::PNG ZLIB::ZLIB VTK::IOGeometry VTK::IOImage
+target_link_libraries(rotorlab_formats PUBLIC rotorlab_core PRIVATE nlohmann_json::nlohmann_json PNG::PNG ZLIB::ZLIB VTK::IOGeometry VTK::IOImage
                       VTK::IOLegacy VTK::IOXML VTK::IOXMLParser PkgConfig::hdf5 PkgConfig::cfitsio)
 
 # Reads a file in a process of its own first, in case a library crashes on it. See trial_reading.h.

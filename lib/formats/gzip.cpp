@@ -47,4 +47,14 @@ void unpackGzip(const std::filesystem::path& packed, const std::filesystem::path
                      status == Z_BUF_ERROR ? "cut short" : "damaged", gzoffset(source.get())));
 }
 
+std::string deflated(std::string_view bytes) {
+  uLongf size = compressBound(bytes.size());
+  std::string packed(size, '\0');
+  if (compress(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(bytes.data()),
+               bytes.size()) != Z_OK)
+    throw std::bad_alloc();
+  packed.resize(size);
+  return packed;
+}
+
 }  // namespace rotorlab

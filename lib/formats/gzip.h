@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
 
 namespace rotorlab {
 
@@ -9,5 +10,8 @@ namespace rotorlab {
 /// more than `mostBytes`.
 void unpackGzip(const std::filesystem::path& packed, const std::filesystem::path& unpacked,
                 std::uintmax_t mostBytes);
+
+/// The bytes in the zlib format.
+std::string deflated(std::string_view bytes);
 
 }  // namespace rotorlab

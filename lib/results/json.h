@@ -13,6 +13,16 @@ inline std::string textOf(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
+inline Json jsonOf(const Value& value) {
+  return std::visit([](const auto& held) { return Json(held); }, value);
+}
+
+inline Json jsonOf(const Settings& settings) {
+  Json values = Json::object();
+  for (const auto& [key, setting] : settings) values[key] = jsonOf(setting.value);
+  return values;
+}
+
 /// A result that is not a number, such as the time of something that never happened, is null. A whole
 /// number has no decimals.
 inline Json resultsOf(const Statistics& statistics) {

@@ -32,10 +32,6 @@ std::string fingerprintOf(const Experiment& experiment) {
   return Fingerprint(experiment, experiment.description().clock.tickAt(experiment.scenario.until)).hex();
 }
 
-Json jsonOf(const Value& value) {
-  return std::visit([](const auto& plain) { return Json(plain); }, value);
-}
-
 }  // namespace
 
 Sweep::Sweep(Scenario scenario, std::vector<Variation> variations, std::vector<std::string> measures,

@@ -44,6 +44,13 @@ struct Options {
   bool remakesPapers = false;
   bool noSharing = false;
   bool percentages = false;
+  std::vector<std::string> subjects;  ///< This and the rest are for `page`.
+  std::optional<std::string> title;
+  std::optional<std::string> controls;
+  bool wantsCourse = false;
+  bool noClips = false;
+  bool noLive = false;
+  bool onlyPlans = false;
 };
 
 /// The number given for an option, checked against `spec`, whose key is the option's name.

@@ -14,6 +14,7 @@
 #include "app/window/scene/scene_pair.h"
 #include "core/simulation/linked_files.h"
 #include "core/support/files.h"
+#include "lib/experiment/run_setup.h"
 #include "lib/formats/png.h"
 #include "lib/results/run_files.h"
 #include "lib/view/camera_path.h"
@@ -98,7 +99,7 @@ void Exporter::saveChart(const std::string& name) {
 
 void Exporter::saveMovie() {
   constexpr double usualSeconds = 10;
-  if (isBusy()) throw InputError("A movie is being saved. Wait for it, or cancel it.");
+  requireIdle();
   controller_->setPlaying(false);
   const RunSetup setup = *controller_->current();
   const Description& description = setup.experiment.description();
@@ -131,24 +132,63 @@ void Exporter::saveMovie() {
 
 void Exporter::startMovie(const Scenario& recording, MovieRequest request) {
   request.mayShare = scenes_->original().allowsSharing();
-  auto* job = new MovieExport(selfContained(recording), request, controller_->current()->device);
+  auto job = std::make_unique<ExportJob>("movie");
+  startMovieExport(*job, selfContained(recording), request, controller_->current()->device);
+  follow(std::move(job), "Save Movie",
+         request.extension.isEmpty() ? "The frames so far stay in their folder." : "No file was changed.");
+}
+
+void Exporter::savePage(const PageDialog::Chooser& fromGallery, const PageDialog::Chooser& fromFiles) {
+  requireIdle();
+  controller_->setPlaying(false);
+  controller_->whenSettled(
+      [this, fromGallery, fromFiles, recorded = controller_->recording(), setup = *controller_->current()] {
+        Scenario scenario = recorded.get();
+        if (!scenario.stepsSetAside.empty()) scenario = lessonOf(scenario, setup);
+        scenario.until = std::max(scenario.until, setup.base.until);
+        auto* dialog = new PageDialog(window_, scenario, fromGallery, fromFiles);
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        connect(dialog, &QDialog::accepted, this, [this, dialog, device = setup.device] {
+          try {
+            auto job = std::make_unique<ExportJob>("page");
+            const QStringList arguments = dialog->handOverTo(*job);
+            const QString path = ask_("Export Web Page", {"Web pages (*.html)"},
+                                      dialog->hasSeveralParts() ? "-course.html" : ".html");
+            if (path.isEmpty()) return;
+            job->start(arguments, path, device);
+            follow(std::move(job), "Export Web Page", "No file was changed.");
+          } catch (const std::runtime_error& error) {
+            emit controller_->noticed({error.what(), true});
+          }
+        });
+        dialog->open();
+      });
+}
+
+void Exporter::requireIdle() const {
+  if (isBusy()) throw InputError("A movie or a page is being saved. Wait for it, or cancel it.");
+}
+
+void Exporter::follow(std::unique_ptr<ExportJob> started, const QString& title,
+                      const std::string& ifCancelled) {
   progress_ = new QProgressDialog("Playing the run again and saving its frames…", "Cancel", 0, 101, window_);
-  progress_->setWindowTitle("Save Movie");
+  progress_->setWindowTitle(title);
   progress_->setValue(0);
   progress_->show();
+  ExportJob* job = started.release();
   job->setParent(progress_);
-  connect(job, &MovieExport::progressed, progress_, [dialog = progress_, since = Stopwatch()](int percent) {
-    dialog->setValue(percent);
-    if (percent > 2)
-      dialog->setLabelText(qt(fmt::format("Saving the movie: about {:.0f} s left.",
-                                          since.seconds() * (100 - percent) / percent + 1)));
-  });
-  connect(job, &MovieExport::finished, controller_, &RunController::noticed);
-  connect(job, &MovieExport::finished, progress_, &QObject::deleteLater);
-  connect(progress_, &QProgressDialog::canceled, this, [this, isFrames = request.extension.isEmpty()] {
+  connect(job, &ExportJob::progressed, progress_,
+          [dialog = progress_, noun = job->noun(), since = Stopwatch()](int percent) {
+            dialog->setValue(percent);
+            if (percent > 2)
+              dialog->setLabelText(qt(fmt::format("Saving the {}: about {:.0f} s left.", noun,
+                                                  since.seconds() * (100 - percent) / percent + 1)));
+          });
+  connect(job, &ExportJob::finished, controller_, &RunController::noticed);
+  connect(job, &ExportJob::finished, progress_, &QObject::deleteLater);
+  connect(progress_, &QProgressDialog::canceled, this, [this, noun = job->noun(), ifCancelled] {
     progress_->deleteLater();
-    emit controller_->noticed({isFrames ? "The movie was cancelled. The frames so far stay in their folder."
-                                        : "The movie was cancelled, and no file was changed."});
+    emit controller_->noticed({fmt::format("The {} was cancelled. {}", noun, ifCancelled)});
   });
 }
 

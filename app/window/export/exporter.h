@@ -5,6 +5,7 @@
 
 #include "app/window/charts/chart_panel.h"
 #include "app/window/export/movie_export.h"
+#include "app/window/export/page_dialog.h"
 #include "app/window/guide/lesson_controller.h"
 
 class QProgressDialog;
@@ -13,7 +14,8 @@ namespace rotorlab {
 
 class ScenePair;
 
-/// Saves pictures, movies and charts of what the window shows. Its calls throw InputError or RunError.
+/// Saves pictures, movies, web pages and charts of what the window shows. Its calls throw InputError or
+/// RunError.
 class Exporter : public QObject {
   Q_OBJECT
  public:
@@ -27,6 +29,7 @@ class Exporter : public QObject {
   void savePicture();
   void copyPicture();
   void saveMovie();
+  void savePage(const PageDialog::Chooser& fromGallery, const PageDialog::Chooser& fromFiles);
   /// Without a name, all that are shown.
   void saveChart(const std::string& name);
 
@@ -35,6 +38,9 @@ class Exporter : public QObject {
   /// A change of the window's theme also changes the background that exports offer.
   void followTheme();
   void startMovie(const Scenario& recording, MovieRequest request);
+  void requireIdle() const;
+  /// Shows the progress of a job, and then its outcome.
+  void follow(std::unique_ptr<ExportJob> started, const QString& title, const std::string& ifCancelled);
 
   QWidget* window_;
   RunController* controller_;

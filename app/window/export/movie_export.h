@@ -1,10 +1,7 @@
 #pragma once
 
-#include <QProcess>
-#include <QTemporaryDir>
-
 #include "app/export/contents.h"
-#include "app/playback/report.h"
+#include "app/window/export/export_job.h"
 
 namespace rotorlab {
 
@@ -22,25 +19,8 @@ struct MovieRequest {
   QString extension = ".mp4";  ///< Empty for PNG frames.
 };
 
-/// Makes a movie of a recording by running `rotorlab movie`, so that the window stays alive and
-/// the movie is the one that the command line would make. Destroying it cancels the movie.
-class MovieExport : public QObject {
-  Q_OBJECT
-
- public:
-  /// Throws InputError or RunError if the recording cannot be handed over.
-  MovieExport(Scenario recording, const MovieRequest& request, const std::shared_ptr<Device>& device);
-  MovieExport(const MovieExport&) = delete;
-  MovieExport& operator=(const MovieExport&) = delete;
-  ~MovieExport() override;
-
- signals:
-  void progressed(int percent);
-  void finished(const rotorlab::Notice& outcome);
-
- private:
-  QTemporaryDir folder_;
-  QProcess process_;
-};
+/// Starts `rotorlab movie` on a recording. Throws InputError or RunError.
+void startMovieExport(ExportJob& job, Scenario recording, const MovieRequest& request,
+                      const std::shared_ptr<Device>& device);
 
 }  // namespace rotorlab

@@ -13,11 +13,13 @@
 #include "lib/catalog/simulations.h"
 #include "lib/results/session_files.h"
 
+#include <QInputDialog>
 #include <QRegularExpression>
 #include <atomic>
 #include "app/window/menus/recovery.h"
 #include "app/window/menus/shape_dialog.h"
 #include "core/support/text.h"
+#include "lib/formats/web_page.h"
 
 namespace rotorlab {
 namespace {
@@ -30,6 +32,19 @@ void noteRecent(const QString& path) {
   paths.prepend(QFileInfo(path).absoluteFilePath());
   paths.removeDuplicates();
   QSettings().setValue(recentKey, paths.mid(0, mostKept));
+}
+
+/// What names one scenario of a web page that has several, such as "#3". Nothing if the user cancels.
+std::optional<std::string> askForPartOfPage(QWidget& window, const std::string& path) {
+  QStringList titles;
+  for (const CarriedScenario& carried :
+       isWebPage(path) ? scenariosInPage(path) : std::vector<CarriedScenario>())
+    titles << qt(fmt::format("{}. {}", titles.size() + 1, carried.title)).simplified();
+  if (titles.size() < 2) return "";
+  bool isChosen = false;
+  const QString title = QInputDialog::getItem(&window, "Open", "This page has several scenarios. Which one?",
+                                              titles, 0, false, &isChosen);
+  return isChosen ? std::optional(fmt::format("#{}", titles.indexOf(title) + 1)) : std::nullopt;
 }
 
 }  // namespace
@@ -66,6 +81,8 @@ FileMenu::FileMenu(QWidget& window, RunController& controller, LessonController&
   add({"picture", "Save &Picture…", "", "Ctrl+P"}, [this] { exporter_->savePicture(); });
   add({"copy-picture", "&Copy Picture", "", "Ctrl+Shift+C"}, [this] { exporter_->copyPicture(); });
   add({"movie", "Save &Movie…", "", "Ctrl+M"}, [this] { exporter_->saveMovie(); });
+  add({"page", "Export &Web Page…", "One file that students open in any browser", "Ctrl+Shift+W"},
+      [this] { exportPage(); });
   add({"charts", "Save C&harts…", "", "Ctrl+H"}, [this] { exporter_->saveChart({}); });
   add({"data", "Save &Data…", "", "Ctrl+D"}, [this] { saveData(); });
   add({"checkpoint", "Save Chec&kpoint…"}, [this] { saveCheckpoint(); });
@@ -102,8 +119,8 @@ void FileMenu::browse() {
 }
 
 void FileMenu::open() {
-  const QString filter =
-      qt("All that Rotorlab opens (*.toml *.mp4 *" + join(impliedExtensions(), " *") + ");;All files (*)");
+  const QString filter = qt("All that Rotorlab opens (*.toml *.mp4 *.html *" +
+                            join(impliedExtensions(), " *") + ");;All files (*)");
   const QString path = QFileDialog::getOpenFileName(window_, "Open", folder_, filter);
   if (!path.isEmpty()) openFile(path);
 }
@@ -111,7 +128,9 @@ void FileMenu::open() {
 void FileMenu::openFile(const QString& path, bool atItsEnd) {
   if (!atItsEnd) folder_ = QFileInfo(path).absolutePath();
   attempt([&] {
-    Scenario scenario = loadScenario(path.toStdString());
+    const std::optional<std::string> part = askForPartOfPage(*window_, path.toStdString());
+    if (!part) return;
+    Scenario scenario = loadScenario(path.toStdString() + *part);
     scenario.opensAtEnd = scenario.opensAtEnd || (atItsEnd && scenario.steps.empty());
     if (hasPreview(path.toStdString())) {
       preview(std::move(scenario), path);
@@ -179,6 +198,21 @@ void FileMenu::save() {
     noteRecent(path);
     emit controller_->scenarioSaved();
   });
+}
+
+void FileMenu::exportPage() {
+  const auto fromGallery = [](QWidget& parent) {
+    Gallery dialog(parent);
+    return dialog.exec() == QDialog::Accepted ? std::vector{dialog.chosen()} : std::vector<std::string>();
+  };
+  const auto fromFiles = [this](QWidget& parent) {
+    std::vector<std::string> paths;
+    for (const QString& path : QFileDialog::getOpenFileNames(&parent, "Add Files", folder_,
+                                                             "Scenarios and lessons (*.toml);;All files (*)"))
+      paths.push_back(path.toStdString());
+    return paths;
+  };
+  exporter_->savePage(fromGallery, fromFiles);
 }
 
 void FileMenu::saveData() {

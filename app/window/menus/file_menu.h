@@ -26,6 +26,7 @@ class FileMenu : public QMenu {
   void open();
   void preview(Scenario scenario, const QString& path);
   void save();
+  void exportPage();
   void saveData();
   void saveCheckpoint();
   void fillRecent();

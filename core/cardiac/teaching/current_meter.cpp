@@ -6,11 +6,7 @@
 
 namespace rotorlab {
 
-namespace {
-
-/// The constants that are the factors on the measured currents: those that textbooks name, or failing that
-/// any.
-std::vector<std::size_t> measuredCurrentsOf(const CellModel& model) {
+std::vector<std::size_t> CurrentMeter::measuredCurrentsOf(const CellModel& model) {
   constexpr std::size_t most = 6;
   std::vector<std::size_t> all = drugsInOrder(model);
   const auto isUnknown = [&](std::size_t index) { return knownCurrentOf(model.constants[index]) == nullptr; };
@@ -18,8 +14,6 @@ std::vector<std::size_t> measuredCurrentsOf(const CellModel& model) {
   all.resize(std::min(all.size(), most));
   return all;
 }
-
-}  // namespace
 
 void CurrentMeter::declare(ParameterReader& reader) {
   reader.declare(measurementSwitch(key, "Ionic currents",

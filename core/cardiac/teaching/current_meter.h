@@ -13,6 +13,9 @@ class CurrentMeter final : public Instrument {
   static constexpr const char* key = "measure.currents";
 
   static void declare(ParameterReader& reader);
+  /// The constants that are the factors on the measured currents: those that textbooks name, or failing that
+  /// any.
+  static std::vector<std::size_t> measuredCurrentsOf(const CellModel& model);
   static std::vector<ColumnInfo> columnsOf(const CellModel& model);
 
   /// All of these must outlive it.

@@ -15,17 +15,6 @@ namespace rotorlab {
 
 namespace {
 
-/// Constants that vary in space are tried at both ends of their ranges.
-double stiffnessOfRegion(const TissueRegion& region, const Parameters& parameters) {
-  std::vector<double> lowest = region.cells->constants(parameters);
-  std::vector<double> highest = lowest;
-  for (const auto& [constant, factor] : region.varied) {
-    lowest[constant] *= factor->lowest;
-    highest[constant] *= factor->highest;
-  }
-  return std::max(region.cells->stiffness(lowest), region.cells->stiffness(highest));
-}
-
 /// The fastest rate, per ms, at which diffusion flattens any pattern.
 double fastestDiffusion(const TissueSetup& setup, const Parameters& parameters) {
   const double along = fastestAlong(setup, parameters, std::ranges::max(conductivitiesOf(setup, parameters)));
@@ -103,6 +92,16 @@ double fastestOnGrid(const Domain& domain, double along, double anisotropy) {
   // No pattern on a single segment, square or voxel decays faster than this, whatever the fibre.
   const std::array<double, 3> rates = {along, along + across, 3 * across + (along - across) * 4 / 3};
   return 4 * rates.at(domain.dimensions() - 1) / (domain.grid.spacing * domain.grid.spacing);
+}
+
+double stiffnessOfRegion(const TissueRegion& region, const Parameters& parameters) {
+  std::vector<double> lowest = region.cells->constants(parameters);
+  std::vector<double> highest = lowest;
+  for (const auto& [constant, factor] : region.varied) {
+    lowest[constant] *= factor->lowest;
+    highest[constant] *= factor->highest;
+  }
+  return std::max(region.cells->stiffness(lowest), region.cells->stiffness(highest));
 }
 
 double stableStep(const TissueSetup& setup, const Parameters& parameters) {

@@ -10,6 +10,9 @@ double fastestAlong(const TissueSetup& setup, const Parameters& parameters, doub
 /// The fastest rate, per ms, at which such diffusion flattens any pattern on a grid.
 double fastestOnGrid(const Domain& domain, double along, double anisotropy);
 
+/// See SampleBeat::stiffness. Constants that vary in space are tried at both ends of their ranges.
+double stiffnessOfRegion(const TissueRegion& region, const Parameters& parameters);
+
 /// The longest step, in ms, at which diffusion and the potential's own decay are both stable in every region.
 double stableStep(const TissueSetup& setup, const Parameters& parameters);
 

@@ -1,0 +1,20 @@
+// Unpacks what lib/page has put into the page.
+
+/** @param {string} base64 */
+export function bytesOf(base64) {
+  return Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+}
+
+/**
+ * Fills in the tissues' arrays.
+ * @param {LiveData} live
+ */
+export async function unpackArrays({ tissues }) {
+  for (const tissue of tissues) {
+    tissue.arrays ??= {};
+    for (const [name, packed] of Object.entries(tissue.packed)) {
+      const stream = new Blob([bytesOf(packed)]).stream().pipeThrough(new DecompressionStream("deflate"));
+      tissue.arrays[name] ??= new Float32Array(await new Response(stream).arrayBuffer());
+    }
+  }
+}
