@@ -9,6 +9,7 @@
 
 #include <fmt/core.h>
 #include <algorithm>
+#include <bit>
 
 namespace rotorlab {
 
@@ -44,9 +45,14 @@ Json expressionsOf(const Graph& graph, const std::vector<Expr>& outputs) {
 
 template <typename Numbers>
 std::string packed(const Numbers& numbers) {
-  std::vector<float> floats(numbers.size());
-  std::ranges::transform(numbers, floats.begin(), [](auto number) { return static_cast<float>(number); });
-  return pageBase64(deflated({reinterpret_cast<const char*>(floats.data()), floats.size() * sizeof(float)}));
+  // Neighbours have the same high bytes, so the floats compress far better with their first bytes first.
+  std::string planes(sizeof(float) * numbers.size(), '\0');
+  for (std::size_t index = 0; index < numbers.size(); ++index) {
+    const auto bits = std::bit_cast<std::uint32_t>(static_cast<float>(numbers[index]));
+    for (std::size_t byte = 0; byte < sizeof(float); ++byte)
+      planes[byte * numbers.size() + index] = static_cast<char>(bits >> (8 * byte));
+  }
+  return pageBase64(deflated(planes));
 }
 
 /// The page has a texel for every place of the grid, whether or not it is a node.

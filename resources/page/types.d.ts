@@ -6,7 +6,7 @@ type Pair = [number, number];
 type Values = Record<string, number | string>;
 /** Text with emphasis. It is never parsed as markup. */
 type Spans = { text: string; italic: boolean; bold: boolean }[];
-/** The Base64 of the zlib-compressed bytes of 32-bit floats. */
+/** 32-bit floats, with all their lowest bytes first and so on, compressed by zlib, in Base64. */
 type Packed = string;
 
 interface PageData {

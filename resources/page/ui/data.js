@@ -14,7 +14,9 @@ export async function unpackArrays({ tissues }) {
     tissue.arrays ??= {};
     for (const [name, packed] of Object.entries(tissue.packed)) {
       const stream = new Blob([bytesOf(packed)]).stream().pipeThrough(new DecompressionStream("deflate"));
-      tissue.arrays[name] ??= new Float32Array(await new Response(stream).arrayBuffer());
+      const planes = new Uint8Array(await new Response(stream).arrayBuffer());
+      const bytes = planes.map((_, index) => planes[(index & 3) * (planes.length / 4) + (index >> 2)]);
+      tissue.arrays[name] = new Float32Array(bytes.buffer);
     }
   }
 }

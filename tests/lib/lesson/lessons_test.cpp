@@ -8,12 +8,12 @@
 #include "core/support/text.h"
 #include "lib/catalog/scenarios.h"
 #include "lib/catalog/simulations.h"
+#include "lib/experiment/run_setup.h"
 #include "lib/lesson/lesson_check.h"
 #include "lib/lesson/storyboard.h"
 #include "lib/view/camera_path.h"
 #include "tests/support/damage.h"
 #include "tests/support/fixtures.h"
-#include "lib/experiment/run_setup.h"
 
 namespace rotorlab {
 namespace {
