@@ -39,6 +39,10 @@ class Parser {
     addRun(add("pack", "Save a scenario with its defaults and all the files that it uses", packCommand),
            "FILE.toml", "The file to write");
     addCell(add("cell", "Run one cell, paced as its model says", cellCommand));
+    add("mmt", "Print a cell model in Myokit's format", mmtCommand)
+        .add_option("MODEL", options_.subject, "A name from 'rotorlab list', or an .mmt or .cellml file")
+        ->type_name("")
+        ->required();
     addRestitution(
         add("restitution", "Measure duration and velocity against the diastole", restitutionCommand));
     addCompare(add("compare", "Measure the error of each device and precision against the host solver",
@@ -136,6 +140,12 @@ class Parser {
     command.add_option("--fields-every", options_.fieldsEvery, "And not only at the end")->type_name("T");
     command.add_option("--checkpoint-every", options_.checkpointEvery, "Keep checkpoint.h5 up to date")
         ->type_name("T");
+    command
+        .add_option("--fields-format", options_.fieldsFormat,
+                    "A file for each moment, or one table of time by node")
+        ->type_name("vtk|hdf5");
+    command.add_flag("--save-state", options_.savesState,
+                     "Write checkpoint.h5 at the end, for tissue.start_from");
     command.add_flag("--resume", options_.resumes, "Go on from the checkpoint in the folder");
     command.add_flag("--split", options_.splits, "Under mpirun, give each rank a part of the tissue");
   }
@@ -151,6 +161,8 @@ class Parser {
                     "Also to plot: a result, a column, or one such as max:tips")
         ->type_name("NAME")
         ->allow_extra_args(false);
+    command.add_flag("--keep-series", options_.keepsSeries,
+                     "Keep each run's series, in the file that its row names");
     addTheme(command);
   }
 
@@ -206,7 +218,7 @@ class Parser {
         .add_option("SCENARIO", options_.subjects,
                     "Names from 'rotorlab list', or files; several get a table of contents")
         ->type_name("");
-    command.add_option("--out", options_.out, "The file to write")->type_name("FILE.html")->required();
+    command.add_option("--out", options_.out, "The file to write")->type_name("FILE.html");
     command.add_flag("--course", options_.wantsCourse, "Begin with all the built-in lessons on the heart");
     command.add_option("--title", options_.title, "Of the table of contents")->type_name("TEXT");
     command

@@ -20,6 +20,7 @@ void packCommand(const Options& options);
 void restitutionCommand(const Options& options);
 void sweepCommand(const Options& options);
 void cellCommand(const Options& options);
+void mmtCommand(const Options& options);
 void compareCommand(const Options& options);
 void benchCommand(const Options& options);
 

@@ -1,12 +1,12 @@
 #include "app/cli/commands.h"
 #include "app/cli/common/page_clips.h"
 #include "app/export/movie_writer.h"
+#include "core/simulation/lesson_plan.h"
 #include "core/simulation/linked_files.h"
 #include "core/support/files.h"
 #include "core/support/platform.h"
 #include "core/support/progress.h"
 #include "core/support/text.h"
-#include "lib/formats/web_page.h"
 
 #include <fmt/format.h>
 #include <set>
@@ -53,22 +53,27 @@ class ClipProgress final : public RunObserver {
   std::set<std::string> told_;
 };
 
-/// A page stands for all the scenarios that it carries.
 std::vector<std::string> subjectsOfPage(const Options& options) {
   std::vector<std::string> subjects = options.wantsCourse ? cardiacCourse() : std::vector<std::string>();
   for (const std::string& subject : options.subjects) {
-    if (!isWebPage(subject)) {
-      subjects.push_back(subject);
-      continue;
-    }
-    for (std::size_t number = 1, count = scenariosInPage(subject).size(); number <= count; ++number)
-      subjects.push_back(fmt::format("{}#{}", subject, number));
+    std::ranges::copy(scenariosNamedBy(subject), std::back_inserter(subjects));
   }
   if (subjects.empty()) throw InputError("name at least one scenario, or give --course.");
   return subjects;
 }
 
+/// A part gets those of the keys that it has. `usedKeys` notes for each whether any part has it.
+void chooseControls(Experiment& experiment, const std::string& keys, std::map<std::string, bool>& usedKeys) {
+  experiment.scenario.controls.clear();
+  for (const std::string& key : split(keys, ',')) {
+    const std::optional<std::string> match = matchWord(trim(key), controlsOf(experiment));
+    usedKeys[key] |= match.has_value();
+    if (match) experiment.scenario.controls.push_back(*match);
+  }
+}
+
 std::vector<PartPlan> planPage(Options options) {
+  std::map<std::string, bool> usedKeys;
   const PageChoices choices{!options.noLive, !options.noClips && hasFfmpeg()};
   if (!options.noClips && !hasFfmpeg())
     tell(
@@ -77,10 +82,9 @@ std::vector<PartPlan> planPage(Options options) {
   std::vector<PartPlan> parts;
   for (const std::string& subject : subjectsOfPage(options)) {
     options.subject = subject;
-    Scenario scenario = scenarioOf(options);
-    if (options.controls) scenario.controls = split(*options.controls, ',');
-    for (std::string& key : scenario.controls) key = std::string(trim(key));
-    const PartPlan& part = parts.emplace_back(planPart(prepareForPage(scenario), choices));
+    Experiment experiment = prepareForPage(scenarioOf(options));
+    if (options.controls) chooseControls(experiment, *options.controls, usedKeys);
+    const PartPlan& part = parts.emplace_back(planPart(std::move(experiment), choices));
     refuseToOverwriteInput(part.experiment.scenario, options.out);
     if (part.clips && !hasFfmpeg())
       throw RunError(
@@ -88,13 +92,18 @@ std::vector<PartPlan> planPage(Options options) {
                       "Ubuntu: sudo apt install ffmpeg).",
                       part.title(), describePart(part)));
   }
+  for (const auto& [key, isUsed] : usedKeys) {
+    if (!isUsed)
+      throw InputError("--controls", fmt::format("no scenario has the control '{}'. {}", key,
+                                                 suggestion(key, controlsOf(parts[0].experiment))));
+  }
   return parts;
 }
 
 }  // namespace
 
 void pageCommand(const Options& options) {
-  requireExtension(options, {".html", ".htm"});
+  if (!options.onlyPlans) requireExtension(options, {".html", ".htm"});
   takeTheme(options);
   const std::vector<PartPlan> parts = planPage(options);
   for (const PartPlan& part : parts) {

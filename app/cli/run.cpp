@@ -27,7 +27,8 @@ Tick intervalOf(const std::optional<std::string>& text, const char* option, Expe
 
 std::vector<std::size_t> fieldsOf(const Options& options, const Description& description) {
   if (options.fields) return fieldsNamed(*options.fields, description);
-  return options.fieldsEvery ? std::vector<std::size_t>{0} : std::vector<std::size_t>();
+  return options.fieldsEvery || options.fieldsFormat != "vtk" ? std::vector<std::size_t>{0}
+                                                              : std::vector<std::size_t>();
 }
 
 Experiment experimentToRun(Options options) {
@@ -66,7 +67,11 @@ void runCommand(const Options& options) {
       .folder = options.out,
       .fields = fieldsOf(options, experiment.description()),
       .fieldsEvery = intervalOf(options.fieldsEvery, "--fields-every", experiment),
-      .checkpointEvery = intervalOf(options.checkpointEvery, "--checkpoint-every", experiment)};
+      .checkpointEvery = options.savesState && !options.checkpointEvery
+                             ? std::numeric_limits<Tick>::max()
+                             : intervalOf(options.checkpointEvery, "--checkpoint-every", experiment),
+      .fieldsAsTable = toText(checked({.key = "--fields-format", .choices = {"vtk", "hdf5"}},
+                                      {options.fieldsFormat})) == "hdf5"};
   const auto runOn = [&](const std::shared_ptr<Device>& device) {
     const WrittenFolder written = runToFolder(experiment, device, plan, consoleProgress(options));
     fmt::print("Wrote {} to {} ({:.3g} s on {}).\n", join(written.files, ", "), options.out, written.seconds,

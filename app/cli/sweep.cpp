@@ -49,7 +49,7 @@ void sweepCommand(const Options& options) {
   std::vector<Variation> variations(options.variations.size());
   std::ranges::transform(options.variations, variations.begin(), parseVariation);
   const std::filesystem::path folder = options.out;
-  const Sweep sweep(scenarioOf(options), variations, options.measures, folder);
+  const Sweep sweep(scenarioOf(options), variations, options.measures, folder, options.keepsSeries);
   const auto [rows, plots, failed] = runSweep(sweep, devicesOf(options), ranks, sweepProgress(ranks));
   if (ranks.own() != 0) return;
   if (failed > 0)

@@ -14,6 +14,7 @@ struct Cube {
   std::vector<double> values;
   std::string unit;            ///< As the file spells it; empty if it gives none.
   std::size_t components = 1;  ///< Only a VTK file can be given vectors.
+  std::size_t dimensions = 3;  ///< With fewer, an HDF5 file leaves out z, and then y.
 };
 
 /// Arrays on a grid whose planes may be unevenly spaced, as they go into a file or come out of one.

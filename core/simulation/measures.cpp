@@ -9,6 +9,34 @@
 
 namespace rotorlab {
 
+namespace {
+
+/// From the first deflection to where the tangent to the steepest part of the T wave's return meets 0. NaN if
+/// the beat has not ended.
+double qtOfOneBeat(const std::vector<double>& times, const std::vector<double>& values) {
+  constexpr double longestQrs = 120;  // ms
+  const auto size = [](double value) { return std::abs(value); };
+  const double largest = size(std::ranges::max(values, {}, size));
+  const auto timeAt = [&](auto sample) { return times[static_cast<std::size_t>(sample - values.begin())]; };
+  const auto onset = std::ranges::find_if(values, [&](double value) { return size(value) > 0.02 * largest; });
+  if (onset == values.end()) return NAN;
+  const auto afterQrs =
+      values.begin() + (std::ranges::lower_bound(times, timeAt(onset) + longestQrs) - times.begin());
+  const auto peak = std::ranges::max_element(afterQrs, values.end(), {}, size);
+  if (peak == values.end() || size(values.back()) > 0.1 * size(*peak)) return NAN;
+  double steepest = 0;
+  double end = NAN;
+  for (auto sample = peak; sample + 1 != values.end() && *sample * *peak > 0; ++sample) {
+    const double slope = (sample[1] - sample[0]) / (timeAt(sample + 1) - timeAt(sample));
+    if (slope * *peak >= 0 || size(slope) <= steepest) continue;
+    steepest = size(slope);
+    end = timeAt(sample) - *sample / slope;
+  }
+  return end - timeAt(onset);
+}
+
+}  // namespace
+
 Value measureOf(const std::string& name, const std::vector<ColumnInfo>& columns, const Series& samples,
                 const Statistics& statistics, const std::string& origin) {
   std::vector<std::string> known;
@@ -20,7 +48,7 @@ Value measureOf(const std::string& name, const std::vector<ColumnInfo>& columns,
   const std::string how = colon == std::string::npos
                               ? "last"
                               : toText(checked({.key = "The word before ':'",
-                                                .choices = {"min", "max", "mean", "last", "argmax"}},
+                                                .choices = {"min", "max", "mean", "last", "argmax", "qt"}},
                                                {name.substr(0, colon), origin}));
   const std::string key = name.substr(colon + 1);
   const auto column =
@@ -43,6 +71,7 @@ Value measureOf(const std::string& name, const std::vector<ColumnInfo>& columns,
     times.push_back(samples.at(row, 0));
   }
   if (values.empty()) return std::nan("");
+  if (how == "qt") return qtOfOneBeat(times, values);
   if (how == "min") return std::ranges::min(values);
   if (how == "max") return std::ranges::max(values);
   if (how == "mean") return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());

@@ -13,6 +13,8 @@ namespace rotorlab {
 std::string_view trim(std::string_view text);
 std::string lowerCase(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
+/// The words between spaces, each without a comma or a semicolon at its end.
+std::vector<std::string> wordsOf(std::string_view text);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 
 /// A finite number, whatever the locale. A decimal comma is accepted unless it could separate thousands.

@@ -129,6 +129,14 @@ std::vector<std::string> cardiacCourse() {
   return names;
 }
 
+std::vector<std::string> scenariosNamedBy(const std::string& nameOrPath) {
+  if (!isWebPage(nameOrPath)) return {nameOrPath};
+  std::vector<std::string> names(scenariosInPage(nameOrPath).size());
+  for (std::size_t index = 0; index < names.size(); ++index)
+    names[index] = fmt::format("{}#{}", nameOrPath, index + 1);
+  return names;
+}
+
 Scenario loadScenario(const std::string& nameOrPath) {
   if (const auto name = matchWord(nameOrPath, resourceNames(scenarioFolder))) return builtIn(*name);
   // A part of a web page is named as in a browser's address.

@@ -26,6 +26,9 @@ const Scenario* lessonAfter(const Scenario& lesson);
 /// The names of the built-in lessons on the heart, in their order.
 std::vector<std::string> cardiacCourse();
 
+/// A web page stands for all the scenarios that it carries, and any other name for itself. Throws InputError.
+std::vector<std::string> scenariosNamedBy(const std::string& nameOrPath);
+
 /// A built-in name, a .toml file, or a file that carries or implies a scenario. PAGE.html#3 is the third of a
 /// page. Throws InputError.
 Scenario loadScenario(const std::string& nameOrPath);

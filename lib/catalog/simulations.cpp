@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/calcium/calcium_problem.h"
+#include "core/cardiac/bench/bench_problem.h"
 #include "core/cardiac/shapes/preview.h"
 #include "core/cardiac/shapes/shapes.h"
 #include "core/cardiac/tissue/tissue_problem.h"
@@ -15,6 +16,7 @@
 #include "gpu/cardiac/tissue/device_tissue_solver.h"
 #include "gpu/psystem/device_psystem_solver.h"
 #include "gpu/radiative/device_transfer_solver.h"
+#include "lib/formats/checkpoint.h"
 #include "lib/formats/cube_files.h"
 #include "lib/formats/mesh/mesh_files.h"
 #include "lib/formats/shape_readers.h"
@@ -22,12 +24,14 @@
 namespace rotorlab {
 namespace {
 
-constexpr ShapeReaders shapeReaders{readMask, readLabelImage, {readMesh, vtkFileHoldsImage, readNodeNumbers}};
+constexpr ShapeReaders shapeReaders{
+    readMask, readLabelImage, {readMesh, vtkFileHoldsImage, readNodeNumbers}, snapshotInCheckpoint};
 
 const std::vector<SimulationKind>& kinds() {
   static const std::vector<SimulationKind> all = {
       cardiacKind(false, shapeReaders, startTissueOnDevice),
       cardiacKind(true, shapeReaders, startTissueOnDevice),
+      cellBenchKind(),
       calciumKind(readSurface, startCalciumOnDevice),
       radiativeKind(readCubes, startRadiativeOnDevice),
       psystem::psystemKind(psystem::startOnDevice),

@@ -222,6 +222,19 @@ std::optional<Scenario> scenarioOfCheckpoint(const std::filesystem::path& file) 
   return scenario;
 }
 
+Snapshot snapshotInCheckpoint(const std::filesystem::path& file) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(file, ignored))
+    throw InputError(file.string(), "there is no such file.");
+  std::optional<CheckpointFile> content = readCheckpointFile(file);
+  if (!content) throw InputError(file.string(), "this is not a checkpoint, or it is cut short.");
+  if (content->format == 1)
+    throw InputError(
+        file.string(),
+        "this checkpoint has an older format. Run it with --save-state, and start from the new one.");
+  return std::move(content->snapshot);
+}
+
 Series resume(Run& run, const SimulationKind& kind, const std::string& device) {
   const Experiment& experiment = run.experiment();
   const std::string file = experiment.scenario.checkpoint.string();

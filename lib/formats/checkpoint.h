@@ -34,6 +34,9 @@ class CheckpointWriter {
 /// Empty if the file is not a checkpoint. Throws InputError if it is a damaged one.
 std::optional<Scenario> scenarioOfCheckpoint(const std::filesystem::path& file);
 
+/// The simulation's own state, for another run to start from. Throws InputError.
+Snapshot snapshotInCheckpoint(const std::filesystem::path& file);
+
 /// Takes a run that has just started to the checkpoint that its scenario names, and returns the samples up to
 /// there. `kind` upgrades the scenario inside a checkpoint of format 1, and `device` is the name of the
 /// one that goes on. Throws InputError, for example if the run's Fingerprint is not the checkpoint's.

@@ -172,11 +172,12 @@ std::string formatHdf5Cubes(const Cubes& cubes) {
                        const std::vector<double>& values, bool inDoubles) {
     file.add(name, size, inDoubles ? H5T_IEEE_F64LE : H5T_IEEE_F32LE, H5T_NATIVE_DOUBLE, values.data());
   };
-  for (const Cube& cube : cubes.arrays)
-    add(cube.name,
-        {static_cast<hsize_t>(cube.size.z), static_cast<hsize_t>(cube.size.y),
-         static_cast<hsize_t>(cube.size.x)},
-        cube.values, cubes.needsDoubles);
+  for (const Cube& cube : cubes.arrays) {
+    std::vector<hsize_t> size = {static_cast<hsize_t>(cube.size.z), static_cast<hsize_t>(cube.size.y),
+                                 static_cast<hsize_t>(cube.size.x)};
+    size.erase(size.begin(), size.end() - static_cast<std::ptrdiff_t>(cube.dimensions));
+    add(cube.name, size, cube.values, cubes.needsDoubles);
+  }
   for (const Cube& cube : cubes.arrays) {
     if (!cube.unit.empty()) file.addAttribute(cube.name, "units", cube.unit);
   }

@@ -33,30 +33,32 @@ Json liveActionOf(const Event& event, const Experiment& experiment) {
   if (event.action == setAction) return {{"kind", "set"}, {"values", jsonOf(event.arguments)}};
   const Domain& domain = tissueOf(experiment).domain();
   return std::visit(
-      Overloaded{[&](const action::Stimulate& stimulus) -> Json {
-                   return {{"kind", "stimulate"},         {"where", patchOf(stimulus.where, domain)},
-                           {"radius", stimulus.radius},   {"strength", stimulus.strength},
-                           {"ceiling", stimulus.ceiling}, {"duration", stimulus.duration},
-                           {"period", stimulus.period}};
-                 },
-                 [&](const action::Paint& brush) -> Json {
-                   return {
-                       {"kind", "paint"}, {"where", patchOf(brush.where, domain)}, {"label", brush.label}};
-                 },
-                 [&](const action::Erase& brush) -> Json {
-                   using enum action::Erase::What;
-                   return {{"kind", "erase"},
-                           {"where", patchOf(brush.where, domain)},
-                           {"paint", brush.removes(Paint)},
-                           {"pacemakers", brush.removes(Pacemakers)},
-                           {"probes", brush.removes(Probes)}};
-                 },
-                 [&](const action::PlaceProbe& probe) -> Json {
-                   return {{"kind", "probe"}, {"node", pairOf(nearestNode(domain.grid, probe.place))}};
-                 },
-                 [](action::Rest /*rest*/) -> Json { return {{"kind", "rest"}}; },
-                 [](action::Unblock /*all*/) -> Json { return {{"kind", "unblock"}}; },
-                 [](const auto& /*measurement*/) { return Json(); }},
+      Overloaded{
+          [&](const action::Stimulate& stimulus) -> Json {
+            return {{"kind", "stimulate"},          {"where", patchOf(stimulus.where, domain)},
+                    {"radius", stimulus.radius},    {"strength", stimulus.strength},
+                    {"ceiling", stimulus.ceiling},  {"duration", stimulus.duration},
+                    {"period", stimulus.period},    {"starts", stimulus.starts},
+                    {"protocol", stimulus.protocol}};
+          },
+          [&](const action::Paint& brush) -> Json {
+            return {{"kind", "paint"}, {"where", patchOf(brush.where, domain)}, {"label", brush.label}};
+          },
+          [&](const action::Erase& brush) -> Json {
+            using enum action::Erase::What;
+            return {{"kind", "erase"},
+                    {"where", patchOf(brush.where, domain)},
+                    {"paint", brush.removes(Paint)},
+                    {"pacemakers", brush.removes(Pacemakers)},
+                    {"probes", brush.removes(Probes)}};
+          },
+          [&](const action::PlaceProbe& probe) -> Json {
+            return {{"kind", "probe"}, {"node", pairOf(nearestNode(domain.grid, probe.place))}};
+          },
+          [](const action::Stop& stop) -> Json { return {{"kind", "stop"}, {"protocol", stop.protocol}}; },
+          [](action::Rest /*rest*/) -> Json { return {{"kind", "rest"}}; },
+          [](action::Unblock /*all*/) -> Json { return {{"kind", "unblock"}}; },
+          [](const auto& /*measurement*/) { return Json(); }},
       event.as<action::Any>());
 }
 

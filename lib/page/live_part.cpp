@@ -24,18 +24,19 @@ std::pair<double, double> sliderRangeOf(const ParameterSpec& spec, double value)
           std::isfinite(spec.maximum) ? spec.maximum : value + reach};
 }
 
-Json viewOf(const View& view, const Experiment& experiment) {
+Json viewOf(const View& view, const Experiment& experiment, bool isLesson) {
   const Description& description = experiment.description();
   const std::optional<std::size_t> state = stateShownBy(view, experiment);
   const FieldInfo& field = description.fields().at(state ? view.field : 0);
   const double low = state ? view.range.low.value_or(field.minimum) : field.minimum;
   const double high = state ? view.range.high.value_or(field.maximum) : field.maximum;
+  const double longest = isLesson ? std::max(100.0, durationOf(experiment.scenario.steps)) : HUGE_VAL;
   Json colours;
   for (const std::uint32_t stop : colourMapStops(view.colourMap))
     colours.push_back(fmt::format("#{:06x}", stop));
   return {{"speed", view.speed * description.clock.unitsPerSecond},
           {"aids", view.aids},
-          {"chartSpan", view.chartSpan > 0 ? view.chartSpan : chartSpanOf(description)},
+          {"chartSpan", view.chartSpan > 0 ? view.chartSpan : std::min(longest, chartSpanOf(description))},
           {"field",
            {{"label", field.label},
             {"unit", field.unit},
@@ -150,7 +151,7 @@ class LivePartWriter {
                  {"mark", stroke ? Json({stroke->from.x, stroke->from.y}) : Json()},
                  {"comparison", nullptr},
                  {"highlight", step.highlight.empty() ? used : step.highlight},
-                 {"view", viewOf(view, *experiment_)},
+                 {"view", viewOf(view, *experiment_, part_->isLesson)},
                  {"expectations", Json::array()}};
     for (const auto& [key, setting] : step.compare) json["comparison"] = comparisonOf(key, setting, false);
     for (const Expectation& expectation : step.expectations)

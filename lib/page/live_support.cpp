@@ -23,6 +23,8 @@ std::string whyTissueIsNotLive(const Experiment& experiment) {
   if (grid.isSolid()) return "a page cannot run tissue in 3D";
   if (grid.nodeCount() > mostNodes || std::max(grid.nx, grid.ny) > longestSide)
     return fmt::format("its {} × {} nodes are too many for a browser", grid.nx, grid.ny);
+  if (experiment.parameters.contains("drug.dose"))
+    return "a page has drugs only as a share of block, and not by dose";
   for (const auto& entry : tissue->setup()->regions) {
     if (entry.second.cells->model().annotations.text("precision") == "double")
       return "its cell model needs double precision, which browsers lack";
@@ -114,7 +116,11 @@ std::vector<std::string> liveControlsOf(const Experiment& experiment, std::vecto
   for (const char* tool : toolsOfEveryPage) add(tool);
   for (const std::string& key :
        scenario.controls.empty() ? experiment.description().presentation.controls : scenario.controls) {
-    if (!add(key)) notices.push_back(fmt::format("A page has no control for {}, so it is left out.", key));
+    if (!add(key))
+      notices.push_back(
+          fmt::format("A page has no control for {}, so it is left out. Its sliders are for numbers of the "
+                      "cells and the tissue that can change during a run.",
+                      key));
   }
   for (const LessonStep& step : scenario.steps) {
     add(step.press);
@@ -143,6 +149,8 @@ std::vector<std::string> differencesWhenLive(const Experiment& experiment, const
     if (event.action == "electrode") missing.insert("the pseudo-ECG");
     if (event.action == "line") missing.insert("the space-time chart");
   }
+  if (!tissueOf(experiment).setup()->recording.columns.empty())
+    missing.insert("the arrays of probes and electrodes");
   if (experiment.parameters.text("measure.phase_plane") != "off") missing.insert("the phase plane");
   std::vector<std::string> notices;
   if (!missing.empty())
@@ -161,6 +169,7 @@ double estimatedTissueBytes(const Experiment& experiment) {
   const auto states = static_cast<double>(setup.mostStates());
   const bool hasPattern = experiment.parameters.text("tissue.start") != "rest";
   const auto fields = static_cast<double>(setup.factors.size() + (setup.domain->fibres.empty() ? 0 : 1));
+  if (setup.savedStart) return 4 * nodes * (states + 2);
   return 2500 * states + 3 * fields * nodes + (hasPattern ? 0.7 * nodes + 2000 * states : 0);
 }
 

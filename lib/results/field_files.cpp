@@ -16,17 +16,6 @@ struct FieldWriter {
   std::function<std::string(Run& run, const std::vector<std::size_t>& fields, Cubes cubes)> format;
 };
 
-/// The field with its categories as their own numbers, if they have any.
-HostField numbersOf(const FieldSample& field) {
-  std::vector<float> values(field.values->values().begin(), field.values->values().end());
-  const std::vector<double>& numbers = field.info.categoryNumbers;
-  for (float& value : values) {
-    if (value < static_cast<float>(numbers.size()) && !numbers.empty())
-      value = static_cast<float>(numbers[static_cast<std::size_t>(value)]);
-  }
-  return HostField(std::move(values));
-}
-
 FieldWriter writerOnMesh(const std::shared_ptr<const FileMesh>& onFile) {
   return {".vtu", [onFile](Run& run, const std::vector<std::size_t>& fields, const Cubes& cubes) {
             std::vector<MeshArray> arrays;
@@ -73,6 +62,16 @@ FieldWriter writerFor(const Description& description) {
 }
 
 }  // namespace
+
+HostField numbersOf(const FieldSample& field) {
+  std::vector<float> values(field.values->values().begin(), field.values->values().end());
+  const std::vector<double>& numbers = field.info.categoryNumbers;
+  for (float& value : values) {
+    if (value < static_cast<float>(numbers.size()) && !numbers.empty())
+      value = static_cast<float>(numbers[static_cast<std::size_t>(value)]);
+  }
+  return HostField(std::move(values));
+}
 
 std::string fieldFileExtension(const Description& description) {
   return writerFor(description).extension;

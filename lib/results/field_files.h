@@ -13,4 +13,7 @@ std::string fieldFileExtension(const Description& description);
 std::string formatFieldFile(Run& run, const std::vector<std::size_t>& fields,
                             const std::map<std::string, std::string>& notes);
 
+/// The field with its categories as their own numbers, if they have any.
+HostField numbersOf(const FieldSample& field);
+
 }  // namespace rotorlab

@@ -13,6 +13,7 @@ namespace rotorlab {
 inline constexpr const char* summaryName = "summary.json";
 inline constexpr const char* checkpointName = "checkpoint.h5";
 inline constexpr const char* fieldListName = "fields.pvd";
+inline constexpr const char* fieldTableName = "fields.h5";
 inline constexpr const char* scenarioName = "scenario.toml";
 inline constexpr const char* copyPrefix = "copy/";
 

@@ -86,8 +86,8 @@ void ResultsFolder::continueRun() {
   // no summary that would tell.
   const bool isSameRun = stale_.contains(checkpointName) || !stale_.contains(summaryName);
   for (const std::string& name : std::set(stale_)) {
-    const bool isProgress =
-        isNumberedFile(name) || name.ends_with(checkpointName) || name.ends_with(fieldListName);
+    const bool isProgress = isNumberedFile(name) || name.ends_with(checkpointName) ||
+                            name.ends_with(fieldListName) || name.ends_with(fieldTableName);
     if ((isSameRun && isProgress) || name.starts_with(checkpointRowsFolder))
       ours_.insert(stale_.extract(name));
   }

@@ -9,6 +9,7 @@
 #include "core/support/version.h"
 #include "lib/formats/checkpoint.h"
 #include "lib/results/field_series.h"
+#include "lib/results/field_table.h"
 
 namespace rotorlab {
 
@@ -48,7 +49,12 @@ class SideWriter {
         folder_(&folder),
         prefix_(batch.run().experiment().side == Side::Copy ? copyPrefix : ""),
         saved_(scenarioForCheckpoint(batch.run().experiment(), provenance_)),
-        fields_(batch.run(), plan_.fields, provenance_, folder, prefix_) {}
+        fields_(batch.run(), plan_.fields, provenance_, folder, prefix_) {
+    if (plan_.fieldsAsTable && !plan_.fields.empty())
+      table_.emplace(batch.run(), plan_.fields, provenance_, folder, prefix_,
+                     batch.run().tick() > 0 && isSameFile(batch.run().experiment().scenario.checkpoint,
+                                                          folder.path() / prefix_ / checkpointName));
+  }
 
   /// Returns the summary, which tells of any failure. The last files are left staged. Throws RunError only
   /// if the run was sound and its results could not be staged, which leaves the folder as it was.
@@ -92,7 +98,7 @@ class SideWriter {
       const bool addsFields = !plan_.fields.empty() && isDue(plan_.fieldsEvery);
       const bool addsCheckpoint =
           plan_.checkpointEvery > 0 && run.tick() > first && isDue(plan_.checkpointEvery);
-      if (addsFields) fields_.add();
+      if (addsFields) addFields();
       if (isAtEnd) break;
       if (addsCheckpoint) {
         checkpoints_.write(checkpointName, run, saved_, batch_->samples(),
@@ -105,6 +111,8 @@ class SideWriter {
     const bool copyFollows = prefix_.empty() && run.experiment().scenario.comparison.has_value();
     if (plan_.checkpointEvery > 0 || copyFollows) writeWholeCheckpoint();
   }
+
+  void addFields() { table_ ? table_->add() : fields_.add(); }
 
   void advanceToNextFile() {
     Tick stop = batch_->end();
@@ -134,6 +142,7 @@ class SideWriter {
       provenance_.failure += " The same command with --resume goes on from there.";
     }
     fields_.stageList();
+    if (table_) table_->stage();
     stageResults(batch_->run(), batch_->samples(), provenance_, *folder_, prefix_);
     Json summary = summaryJson(batch_->run(), provenance_);
     batch_->tellNotices();
@@ -147,6 +156,7 @@ class SideWriter {
   std::string prefix_;
   Scenario saved_;
   FieldSeries fields_;
+  std::optional<FieldTable> table_;
   CheckpointWriter checkpoints_;
   double seconds_ = 1e-9;
 };

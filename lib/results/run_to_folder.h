@@ -13,6 +13,7 @@ struct FolderPlan {
   std::vector<std::size_t> fields;  ///< Indices into Description::fields(). They are written at the end,
   Tick fieldsEvery = 0;             ///< and also at this interval unless it is 0.
   Tick checkpointEvery = 0;         ///< With 0, only an interrupted run leaves a checkpoint.
+  bool fieldsAsTable = false;       ///< In fields.h5, in place of VTK files.
 };
 
 struct WrittenFolder {

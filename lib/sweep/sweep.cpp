@@ -27,6 +27,7 @@ Experiment prepareOneAtATime(const Scenario& scenario) {
 }
 
 constexpr const char* fingerprintKey = "fingerprint";
+constexpr const char* seriesKey = "series";
 
 std::string fingerprintOf(const Experiment& experiment) {
   return Fingerprint(experiment, experiment.description().clock.tickAt(experiment.scenario.until)).hex();
@@ -35,12 +36,13 @@ std::string fingerprintOf(const Experiment& experiment) {
 }  // namespace
 
 Sweep::Sweep(Scenario scenario, std::vector<Variation> variations, std::vector<std::string> measures,
-             std::filesystem::path folder)
+             std::filesystem::path folder, bool keepsSeries)
     : scenario_(std::move(scenario)),
       variations_(std::move(variations)),
       combinations_(combinationsOf(variations_)),
       measures_(std::move(measures)),
-      folder_(std::move(folder)) {
+      folder_(std::move(folder)),
+      keepsSeries_(keepsSeries) {
   for (const std::size_t number : {std::size_t{0}, size() - 1})
     std::ranges::copy(inputsOf(prepareOneAtATime(scenarioAt(number)).scenario), std::back_inserter(inputs_));
   stamp_ = Checksum().add(formatScenario(scenario_)).add(join(measures_, " ")).hex();
@@ -61,7 +63,9 @@ Sweep::Rows Sweep::finished(const std::vector<std::size_t>& numbers,
                             const std::vector<std::string>& devices) const {
   const auto isStillValid = [&](std::size_t number, const Row& row) {
     try {
-      return row.contains(fingerprintKey) &&
+      const bool hasSeries =
+          row.contains(seriesKey) && std::filesystem::exists(folder_ / row[seriesKey].get<std::string>());
+      return (hasSeries || !keepsSeries_) && row.contains(fingerprintKey) &&
              row[fingerprintKey] == fingerprintOf(prepareOneAtATime(scenarioAt(number)));
     } catch (const InputError&) {
       return false;  // The run will say why.
@@ -109,6 +113,11 @@ Sweep::Row Sweep::rowOf(std::size_t number, const std::shared_ptr<Device>& devic
     for (const auto& [key, value] : statistics.results) row.emplace(key, jsonOf(value));
     for (const std::size_t column : writtenColumnsOf(*run))
       row.emplace(columns[column].key, samples.last(column));
+    if (keepsSeries_) {
+      const std::filesystem::path file = fileOf(number, nameOf(device)).replace_extension(".csv");
+      writeFile(file, formatCsv(columns, samples, writtenColumnsOf(*run)));
+      row[seriesKey] = file.lexically_relative(folder_).string();
+    }
   }
   row.update({{"device", nameOf(device)},
               {"version", programVersion()},

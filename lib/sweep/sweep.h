@@ -19,7 +19,7 @@ class Sweep {
 
   /// Throws InputError if a key or a value is not valid, as run() does for a measure.
   Sweep(Scenario scenario, std::vector<Variation> variations, std::vector<std::string> measures,
-        std::filesystem::path folder);
+        std::filesystem::path folder, bool keepsSeries = false);
 
   std::size_t size() const { return combinations_.size(); }
   const Scenario& scenario() const { return scenario_; }
@@ -46,6 +46,7 @@ class Sweep {
   std::vector<Settings> combinations_;
   std::vector<std::string> measures_;
   std::filesystem::path folder_;
+  bool keepsSeries_;
   std::vector<std::filesystem::path> inputs_;
   std::string stamp_;  ///< A checksum of the scenario as it was given, and of the measures.
 };

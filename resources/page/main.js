@@ -42,9 +42,14 @@ class Player {
     if (!stage) return;
     const after = parts[index + 1];
     const following = after ? { title: after.title, open: () => (location.hash = String(index + 2)) } : null;
-    stage.bar.append(button("Reset", () => this.open(), { title: "Starts again from the beginning" }));
+    const reset = () => this.open().then(() => document.getElementById("reset")?.focus({ preventScroll: true }));
+    stage.bar.append(button("Reset", reset, { id: "reset", title: "Starts again from the beginning" }));
+    const keys = "Keys: Page Down and Page Up for steps, Space to play. On the tissue, arrows and Enter.";
     this.lesson = new Lesson(part, stage, following);
-    this.main.append(stage.view, element("aside", {}, this.lesson.view, stage.extra ?? ""));
+    this.main.append(
+      stage.view,
+      element("aside", {}, this.lesson.view, stage.extra ?? "", element("p", { className: "keys" }, keys)),
+    );
   }
 
   contents() {

@@ -120,12 +120,16 @@ interface StimulusData {
   ceiling: number;
   duration: number;
   period: number;
+  /** Of its pulses, unless it has a period. */
+  starts: number[];
+  protocol: string;
 }
 
 type ActionData =
   | StimulusData
   | { kind: "paint"; where: Patch; label: number }
   | { kind: "erase"; where: Patch; paint: boolean; pacemakers: boolean; probes: boolean }
+  | { kind: "stop"; protocol: string }
   | { kind: "probe"; node: Pair }
   | { kind: "set"; values: Values }
   | { kind: "rest" | "unblock" | "cancel" };

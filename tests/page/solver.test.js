@@ -157,6 +157,17 @@ y = 1
 radius = 3
 period = 41.5
 [[events]]
+action = "stimulate-box"
+left = 0.9
+strength = -3
+duration = 5
+intervals = "3x20 90 50"
+protocol = "cooling"
+[[events]]
+at = 152
+action = "stop"
+protocol = "cooling"
+[[events]]
 at = 30
 action = "set"
 cell.drug.IKr = 0.8

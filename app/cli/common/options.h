@@ -32,6 +32,9 @@ struct Options {
   std::optional<std::string> fields;
   std::optional<std::string> fieldsEvery;
   std::optional<std::string> checkpointEvery;
+  std::string fieldsFormat = "vtk";
+  bool savesState = false;
+  bool keepsSeries = false;
   bool resumes = false;
   bool splits = false;
   bool hasSubject = false;

@@ -25,7 +25,7 @@ std::string labelOfPageControl(const std::string& key, const Experiment& experim
   const Description& description = experiment.description();
   if (std::ranges::count(toolsOfEveryPage, key) > 0) return {};
   if (const ParameterSpec* spec = experiment.parameters.find(key))
-    return fmt::format("Slider: {} ({})", spec->label, spec->group);
+    return fmt::format("Slider: {}; {}", spec->label, spec->group);
   for (const ToolSpec& tool : description.tools) {
     if (tool.action == key) return "Tool: " + tool.label;
   }
@@ -78,11 +78,12 @@ PageDialog::PageDialog(QWidget* parent, const Scenario& first, const Chooser& fr
   grid->addWidget(parts_, 1, 0, 2, 1);
   grid->addLayout(makeListButtons(fromGallery, fromFiles), 3, 0);
   grid->addLayout(options, 4, 0);
-  grid->addWidget(new QLabel("What students get, besides Stimulate, Scar and Erase"), 0, 1);
+  grid->addWidget(new QLabel("Controls of the part that is chosen on the left"), 0, 1);
   grid->addWidget(search_, 1, 1);
   grid->addWidget(controls_, 2, 1, 3, 1);
   grid->addWidget(size_, 5, 0);
   grid->addWidget(buttons, 5, 1);
+  grid->setRowStretch(2, 1);
   grid->setColumnStretch(0, 4);
   grid->setColumnStretch(1, 3);
 
@@ -131,7 +132,7 @@ void PageDialog::add(const std::string& title, const std::function<Scenario()>& 
   entries_[number].title = title;
   auto* item = new QListWidgetItem(parts_);
   item->setData(Qt::UserRole, number);
-  if (parts_->currentRow() < 0) parts_->setCurrentItem(item);
+  parts_->setCurrentItem(item);
   preparer_.start([this, number, title, load] {
     Entry entry{title};
     try {

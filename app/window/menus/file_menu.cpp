@@ -207,9 +207,9 @@ void FileMenu::exportPage() {
   };
   const auto fromFiles = [this](QWidget& parent) {
     std::vector<std::string> paths;
-    for (const QString& path : QFileDialog::getOpenFileNames(&parent, "Add Files", folder_,
-                                                             "Scenarios and lessons (*.toml);;All files (*)"))
-      paths.push_back(path.toStdString());
+    for (const QString& path : QFileDialog::getOpenFileNames(
+             &parent, "Add Files", folder_, "Scenarios, lessons and pages (*.toml *.html);;All files (*)"))
+      attempt([&] { std::ranges::copy(scenariosNamedBy(path.toStdString()), std::back_inserter(paths)); });
     return paths;
   };
   exporter_->savePage(fromGallery, fromFiles);

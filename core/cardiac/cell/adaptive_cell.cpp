@@ -58,14 +58,31 @@ StiffSolver::Equations AdaptiveCell::equations() {
 }
 
 void AdaptiveCell::stimulate() {
-  stimulusEnd_ = time_ + stimulusLength;
+  drive({time_ + stimulusLength, stimulusStrength, stimulusCeiling});
+}
+
+void AdaptiveCell::drive(const Drive& drive) {
+  drive_ = drive;
+  if (drive.clamp) state_[0] = model_.potential.fromMillivolts(*drive.clamp);
   stretchEnd_ = time_;
+}
+
+void AdaptiveCell::moveTo(double time, std::vector<double> state) {
+  time_ = time;
+  state_ = std::move(state);
+}
+
+double AdaptiveCell::ownSlope() {
+  load(evaluator_, time_, state_);
+  evaluator_.run();
+  return model_.potential.factor * evaluator_.output(0)[0];
 }
 
 void AdaptiveCell::beginStretch() {
   constexpr double longest = 2000;
   stretchStart_ = time_;
-  stretchEnd_ = switches_.next(time_, time_ < stimulusEnd_ ? stimulusEnd_ : time_ + longest);
+  stretchEnd_ =
+      switches_.next(time_, time_ < drive_.until ? std::min(drive_.until, time_ + longest) : time_ + longest);
   pace_ = model_.paceAt((stretchStart_ + stretchEnd_) / 2);
   isStuck_ = false;
   solver_.restart(state_, stretchEnd_ - stretchStart_);
@@ -99,16 +116,16 @@ void AdaptiveCell::load(Evaluator& evaluator, double time, std::span<const doubl
 
 /// It fades over one millivolt, because a sharp end would flip to and fro in a cell that does not fire.
 double AdaptiveCell::stimulusAt(double potential) const {
-  if (stretchStart_ >= stimulusEnd_) return 0;
-  const double share = std::clamp(stimulusCeiling + 0.5 - model_.potential.toMillivolts(potential), 0.0, 1.0);
-  return share * stimulusStrength / model_.potential.factor;
+  if (stretchStart_ >= drive_.until) return 0;
+  const double share = std::clamp(drive_.ceiling + 0.5 - model_.potential.toMillivolts(potential), 0.0, 1.0);
+  return share * drive_.strength / model_.potential.factor;
 }
 
 void AdaptiveCell::computeRates(double time, std::span<const double> state, std::span<double> rates) {
   load(evaluator_, time, state);
   evaluator_.run();
   for (std::size_t i = 0; i < rates.size(); ++i) rates[i] = evaluator_.output(i)[0];
-  rates[0] += stimulusAt(state[0]);
+  rates[0] = isClamped() ? 0 : rates[0] + stimulusAt(state[0]);
 }
 
 void AdaptiveCell::computeSlopes(double time, std::span<const double> state, std::span<double> slopes) {
@@ -117,7 +134,8 @@ void AdaptiveCell::computeSlopes(double time, std::span<const double> state, std
   for (std::size_t i = 0; i < slopes_.places.size(); ++i) {
     // A slope may be infinite where its rate is not, as that of a root is at 0.
     const double slope = slopeEvaluator_.output(i)[0];
-    slopes[slopes_.places[i]] = std::isfinite(slope) ? slope : 0;
+    slopes[slopes_.places[i]] =
+        std::isfinite(slope) && !(isClamped() && slopes_.places[i] % state.size() == 0) ? slope : 0;
   }
 }
 
@@ -136,7 +154,7 @@ void AdaptiveCell::stepTo(double time) {
     load(evaluator, time_ + step / 2, state_);
     evaluator.run();
     for (std::size_t i = 0; i < next.size(); ++i) next[i] = evaluator.output(i)[0];
-    next[0] += step * stimulusAt(state_[0]);
+    next[0] = isClamped() ? state_[0] : next[0] + step * stimulusAt(state_[0]);
     if (!std::ranges::all_of(next, [](double value) { return std::isfinite(value); }))
       blowUp(time_ + step / 2);
     state_.swap(next);

@@ -19,6 +19,14 @@ class AdaptiveCell {
   /// many ms for a while.
   static constexpr double rescueStep = 0.002;
 
+  /// What an experimenter does to the cell, up to a time.
+  struct Drive {
+    double until = 0;
+    double strength = 0;          ///< mV/ms
+    double ceiling = 0;           ///< The current stops at this potential.
+    std::optional<double> clamp;  ///< A potential at which the cell is held.
+  };
+
   AdaptiveCell(CellModel model, std::span<const double> constants, std::vector<double> state,
                Surroundings surroundings);
 
@@ -26,6 +34,12 @@ class AdaptiveCell {
   void advanceTo(double time);
   /// For the next 2 ms, raises the potential as stimulated() does.
   void stimulate();
+  /// The solver starts afresh, so what follows depends only on the time, the state and the drive.
+  void drive(const Drive& drive);
+  /// drive() has to follow.
+  void moveTo(double time, std::vector<double> state);
+  /// Of the potential, in mV/ms, without any drive.
+  double ownSlope();
 
   double time() const { return time_; }
   const std::vector<double>& state() const { return state_; }
@@ -44,6 +58,7 @@ class AdaptiveCell {
   StiffSolver::Equations equations();
   void beginStretch();
   void load(Evaluator& evaluator, double time, std::span<const double> state) const;
+  bool isClamped() const { return drive_.clamp && stretchStart_ < drive_.until; }
   double stimulusAt(double potential) const;
   void computeRates(double time, std::span<const double> state, std::span<double> rates);
   void computeSlopes(double time, std::span<const double> state, std::span<double> slopes);
@@ -66,7 +81,7 @@ class AdaptiveCell {
   double stretchStart_ = 0;
   double stretchEnd_ = 0;
   double pace_ = 0;
-  double stimulusEnd_ = 0;
+  Drive drive_;
   bool isStuck_ = false;
   double rescuedTime_ = 0;
 };

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/cardiac/cell/cell_state.h"
 #include "core/cardiac/cell/cell_survey.h"
+#include "core/cardiac/cell/dose.h"
 #include "core/cardiac/cell/formats/cell_roles.h"
 #include "core/cardiac/cell/formats/cellml_reader.h"
 #include "core/cardiac/cell/known_currents.h"
@@ -176,6 +178,10 @@ CellModel declareCellEquations(ParameterReader& reader, Scenario& scenario, cons
   CellModel model =
       buildCellModel(document, name, isBuiltIn ? CellRoles() : declareRoles(reader, document, prefix));
   declareSet(reader, model, prefix);
+  const Parameters& declared = reader.declared();
+  declareCellState(
+      reader, scenario, model, prefix,
+      hasSameChoice(declared, prefix, "cell.model") && hasSameChoice(declared, prefix, "cell.set"));
   return model;
 }
 
@@ -234,6 +240,7 @@ void declareCellConstants(ParameterReader& reader, CellModel& model, const CellP
                                                prefix, !prefix.empty()));
   if (prefix.empty()) reader.beginGroup("Drugs");
   std::ranges::for_each(drugsInOrder(model), declareConstant);
+  declareDose(reader, model);
   if (beats > 0)
     prepace(model, constantsOf(model, reader.declared(), prefix), period, static_cast<int>(beats),
             regionNameOf(prefix));
@@ -246,6 +253,15 @@ std::vector<std::string> cellModelExtensions() {
 std::string sourceOfCellModel(const std::string& name, Scenario scenario) {
   if (const auto text = findResource(modelFolder + name + ".mmt")) return *text;
   return extensionOf(name) == ".mmt" ? scenario.attach(name) : formatMmt(documentOf(name, scenario, name));
+}
+
+SourceOutput sourceOfCells(const std::string& modelName, const Scenario& scenario) {
+  return {.file = extensionOf(modelName) == ".mmt"
+                      ? modelName
+                      : std::filesystem::path(modelName).stem().string() + "-edited.mmt",
+          .make = [modelName,
+                   files = Scenario{.files = scenario.files}] { return sourceOfCellModel(modelName, files); },
+          .key = "cell.model"};
 }
 
 Scheme declareScheme(ParameterReader& reader) {
@@ -267,6 +283,7 @@ std::vector<double> constantsOf(const CellModel& model, const Parameters& parame
   for (std::size_t index = 0; index < values.size(); ++index) {
     const std::string key = prefix + keyOf(model.constants[index]);
     if (parameters.contains(key)) values[index] = parameters.number(key);
+    if (index >= model.firstDrug) values[index] *= shareLeftByDose(model.constants[index], parameters);
   }
   return values;
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/cardiac/cell/compiler/cell_program.h"
+#include "core/simulation/outputs.h"
 #include "core/simulation/scenario.h"
 
 // The parameters that `rotorlab cell` and tissue have in common. With a `prefix` such as "border.", they are
@@ -42,5 +43,8 @@ std::vector<std::string> cellModelExtensions();
 
 /// The text to edit of a built-in model or of one in the scenario's files, as a .mmt file.
 std::string sourceOfCellModel(const std::string& name, Scenario scenario);
+
+/// Lets the window edit the equations of cell.model.
+SourceOutput sourceOfCells(const std::string& modelName, const Scenario& scenario);
 
 }  // namespace rotorlab

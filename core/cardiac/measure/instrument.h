@@ -51,7 +51,8 @@ struct Sample {
   std::array<double, electrodeCount> ecg{NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
   double filaments = NAN;
   double filamentLength = NAN;
-  std::vector<double> leads;  ///< The twelve of a heart in a torso.
+  std::vector<double> leads;     ///< The twelve of a heart in a torso.
+  std::vector<double> ofArrays;  ///< The columns of a RecordingPlan.
   std::vector<double> currents;
 };
 

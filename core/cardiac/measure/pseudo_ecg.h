@@ -5,6 +5,11 @@
 
 namespace rotorlab {
 
+/// What an electrode reads is the sum of these times the nodes' potentials.
+std::vector<float> leadWeightsOf(const Coupling& coupling, Point electrode);
+/// Whether it is at least a node spacing from every node, so that the grid resolves its signal.
+bool isClearOfTissue(const Domain& domain, Point electrode);
+
 /// Electrodes outside the tissue, in an unbounded uniform conductor. Each reads -1/(4 pi) times the integral
 /// of (D grad V) . grad(1/r), over the D along the fibres. A sheet counts as 1 mm thick, and a cable as 1 mm
 /// square.
@@ -36,9 +41,6 @@ class PseudoEcg final : public Instrument {
 
   Point positionOf(const Electrode& electrode) const;
   void checkClearance(const Electrode& electrode) const;
-  /// The reading is the sum of these times the nodes' potentials.
-  std::vector<float> weightsOf(const Electrode& electrode) const;
-  std::vector<float> weightsOnMesh(const Electrode& electrode) const;
 
   Recorder* recorder_;
   std::array<Electrode, Sample::electrodeCount> electrodes_;

@@ -58,6 +58,9 @@ void TissueMaps::declare(ParameterReader& reader, const Domain& domain, double r
                         "one of them switches this on."));
   reader.declare(measurementSwitch("measure.spectrum", "Spectra",
                                    "The last 2.56 s at every node, for the map of the dominant frequency."));
+  reader.declare(measurementSwitch("measure.beats", "Every beat",
+                                   "The activation and the duration of every beat at every node, for "
+                                   "beats.h5 and the map of alternans. It switches the maps on too."));
   reader.declare({"activation.level", "Activation level", "mV", -40.0, -100, 50,
                   "A node fires when its potential rises through this.", true});
   reader.declare({"activation.span", "Span of the map", "ms",
@@ -79,16 +82,19 @@ FieldInfo TissueMaps::infoOf(Map map, const Domain& domain) {
        {"velocity", "Conduction velocity", "mm/ms"},
        {"cycle", "Cycle length", "ms"},
        {"phase", "Phase", "rad", -std::numbers::pi, std::numbers::pi},
-       {"frequency", "Dominant frequency", "Hz"}}};
+       {"frequency", "Dominant frequency", "Hz"},
+       {"alternans", "Alternans of the duration", "ms"}}};
   FieldInfo info = infos.at(static_cast<std::size_t>(map));
   info.isCyclic = map == Map::Phase;
   if (map != Map::Activation || !domain.grid.isSolid())
     info.needs = map == Map::Frequency ? "measure.spectrum" : "measure.maps";
+  if (map == Map::Alternans) info.needs = "measure.beats";
   return info;
 }
 
 void TissueMaps::update(const Parameters& parameters) {
-  takesTimings_ = parameters.text("measure.maps") == "on";
+  takesBeats_ = parameters.text("measure.beats") == "on";
+  takesTimings_ = takesBeats_ || parameters.text("measure.maps") == "on";
   takesSpectra_ = parameters.text("measure.spectrum") == "on";
   hasTimings_ = hasTimings_ && takesTimings_;
   hasSpectra_ = hasSpectra_ && takesSpectra_;
@@ -180,12 +186,48 @@ void TissueMaps::checkRhythm(double now, double centre) {
 
 void TissueMaps::record(Tick tick, const Observation& observation, Sample& /*sample*/) {
   if (hasTimings_) takeTimings(clock().timeAt(tick));
+  if (tick % clock().ticksIn(BeatLog::millisecondsBetweenLooks) == 0) lookForBeats(beats_);
   if (!hasSpectra_ || tick % clock().ticksPerUnit != 0) return;
   checkRhythm(clock().timeAt(tick), observation.potentials[0]);
   const auto slot =
       static_cast<int>(millisecondsInSpectra_ % spectrumMilliseconds / Recorder::millisecondsASample);
   recorder_->accumulateSpectra(*tissue().array(tissue_array::potential),
                                ++millisecondsInSpectra_ % Recorder::millisecondsASample == 0 ? slot : -1);
+}
+
+void TissueMaps::lookForBeats(BeatLog& log) {
+  if (takesBeats_ && hasTimings_)
+    log.add(recorder_->readTimings(Recorder::Activation), recorder_->readTimings(Recorder::Duration));
+}
+
+BeatLog TissueMaps::beatsUpToNow() {
+  BeatLog log = beats_;
+  lookForBeats(log);
+  return log;
+}
+
+std::optional<Cubes> TissueMaps::beatsOfNodes() {
+  if (!plansBeats_) return std::nullopt;
+  const BeatLog log = beatsUpToNow();
+  const NodeColumns columns(grid(), &domain().nodeAtPlace,
+                            domain().isInsideSurface ? nullptr : domain().fileMesh.get());
+  Cubes cubes{.arrays = columns.coordinates, .extension = ".h5", .name = "beats"};
+  for (const auto& [name, rows] :
+       {std::pair{"activation_ms", &log.activations()}, {"apd_ms", &log.durations()}}) {
+    Cube& cube = cubes.arrays.emplace_back(
+        Cube{.name = name,
+             .size = {static_cast<int>(columns.indices.size()), static_cast<int>(rows->size()), 1},
+             .unit = "ms",
+             .dimensions = 2});
+    for (const std::vector<float>& row : *rows)
+      std::ranges::copy(columns.rowOf(row), std::back_inserter(cube.values));
+  }
+  return cubes;
+}
+
+bool TissueMaps::isPlanned(Map map) const {
+  if (map == Map::Alternans) return plansBeats_;
+  return map == Map::Frequency ? plansSpectra_ : plansTimings_;
 }
 
 bool TissueMaps::isAvailable(Map map) const {
@@ -207,6 +249,7 @@ std::vector<float> TissueMaps::copyOf(std::size_t array) const {
 
 std::vector<float> TissueMaps::valuesOf(Map map) {
   if (map == Map::Activation) return copyOf(tissue_array::activation);
+  if (map == Map::Alternans) return beatsUpToNow().alternans(domain().nodeCount());
   if (map == Map::Cycle) return recorder_->readTimings(Recorder::Cycle);
   if (map == Map::Velocity)
     return velocitiesOf(*tissue().coupling().regions(), tissue().conductedActivations());
@@ -229,7 +272,8 @@ std::vector<float> TissueMaps::valuesOrNone(Map map) {
 }
 
 void TissueMaps::planResults(const Agenda& agenda) {
-  plansTimings_ = agenda.switchesOn("measure.maps");
+  plansBeats_ = agenda.switchesOn("measure.beats");
+  plansTimings_ = plansBeats_ || agenda.switchesOn("measure.maps");
   plansSpectra_ = agenda.switchesOn("measure.spectrum");
 }
 
@@ -238,6 +282,11 @@ std::shared_ptr<const Field> TissueMaps::field(Map map, FieldInfo& info) {
   if (map != Map::Phase)
     std::tie(info.minimum, info.maximum) =
         map == Map::Activation ? rangeOfActivations(values, activationSpan_) : usualRangeOf(values);
+  if (map == Map::Alternans) {
+    // 0 lies in the middle of the colours, so that the two signs can be told apart.
+    info.maximum = std::max({1.0, info.maximum, -info.minimum});
+    info.minimum = -info.maximum;
+  }
   return std::make_shared<HostField>(std::move(values));
 }
 
@@ -319,11 +368,18 @@ Results TissueMaps::medians() {
     const std::size_t nodes = std::max<std::size_t>(tissue().coupling().regions()->tissueCount(), 1);
     results.emplace_back(key, 100.0 * static_cast<double>(known) / static_cast<double>(nodes));
   }
+  if (plansBeats_) {
+    std::vector<float> known = valuesOrNone(Map::Alternans);
+    std::erase_if(known, [](float value) { return std::isnan(value); });
+    results.emplace_back("alternans/lowest_ms", known.empty() ? NAN : std::ranges::min(known));
+    results.emplace_back("alternans/highest_ms", known.empty() ? NAN : std::ranges::max(known));
+  }
   if (hasTimings_) noteDoubtfulMaps();
   return results;
 }
 
 void TissueMaps::save(Snapshot& snapshot) const {
+  beats_.save(snapshot);
   for (std::uint8_t array = 0; array < Recorder::ArrayCount && hasTimings_; ++array) {
     std::vector<float> values = recorder_->readTimings(static_cast<Recorder::Array>(array));
     if (array == Recorder::Duration) {
@@ -344,6 +400,7 @@ void TissueMaps::save(Snapshot& snapshot) const {
 }
 
 void TissueMaps::restore(const Snapshot& snapshot) {
+  beats_.restore(snapshot, domain().nodeCount());
   hasTimings_ = snapshot.contains(savedTimings[0]);
   hasSpectra_ = snapshot.contains("maps/samples");
   frequencies_.reset();

@@ -2,18 +2,19 @@
 
 #include <optional>
 
+#include "core/cardiac/measure/beat_log.h"
 #include "core/cardiac/measure/instrument.h"
 #include "core/cardiac/measure/recorder.h"
 
 namespace rotorlab {
 
-/// What is measured at every node: activation, duration, velocity, cycle length, phase and dominant
-/// frequency.
+/// What is measured at every node: activation, duration, velocity, cycle length, phase, dominant
+/// frequency and alternans.
 class TissueMaps final : public Instrument {
  public:
-  enum class Map : std::uint8_t { Activation, Duration, Velocity, Cycle, Phase, Frequency };
-  static constexpr std::array all = {Map::Activation, Map::Duration, Map::Velocity,
-                                     Map::Cycle,      Map::Phase,    Map::Frequency};
+  enum class Map : std::uint8_t { Activation, Duration, Velocity, Cycle, Phase, Frequency, Alternans };
+  static constexpr std::array all = {Map::Activation, Map::Duration,  Map::Velocity, Map::Cycle,
+                                     Map::Phase,      Map::Frequency, Map::Alternans};
   /// The datasets of Recorder's timings.
   static constexpr std::array<const char*, Recorder::ArrayCount> savedTimings = {
       "maps/previous_Vm", "maps/activation", "maps/cycle", "maps/duration"};
@@ -38,6 +39,8 @@ class TissueMaps final : public Instrument {
   /// Such as "ready in 40 ms", while the map is not ready.
   std::string progressOf(Map map, const Field& values) const;
   std::optional<Cubes> cubes();
+  /// beats.h5, if it is planned.
+  std::optional<Cubes> beatsOfNodes();
   /// On the mesh of the shape's file, if it has one. The activation times are always among them.
   std::vector<MeshArrays> filesOnMesh();
   Results medians();
@@ -53,7 +56,11 @@ class TissueMaps final : public Instrument {
 
  private:
   bool isAvailable(Map map) const;
-  bool isPlanned(Map map) const { return map == Map::Frequency ? plansSpectra_ : plansTimings_; }
+  bool isPlanned(Map map) const;
+  /// Adds what the recorder has seen since the log's last look.
+  void lookForBeats(BeatLog& log);
+  /// The log up to this very tick. Asking must not change the log itself.
+  BeatLog beatsUpToNow();
   std::vector<float> valuesOf(Map map);
   /// All NaN while the map is not available.
   std::vector<float> valuesOrNone(Map map);
@@ -66,6 +73,9 @@ class TissueMaps final : public Instrument {
   Recorder* recorder_;
   bool takesTimings_ = false;
   bool takesSpectra_ = false;
+  bool takesBeats_ = false;
+  bool plansBeats_ = false;
+  BeatLog beats_;
   bool hasTimings_ = false;
   bool hasSpectra_ = false;
   bool plansTimings_ = false;

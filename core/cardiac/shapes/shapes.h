@@ -6,6 +6,7 @@
 #include "core/geometry/surface.h"
 #include "core/mesh/mesh_readers.h"
 #include "core/simulation/scenario.h"
+#include "core/simulation/snapshot.h"
 
 namespace rotorlab {
 
@@ -35,6 +36,7 @@ struct ShapeReaders {
   LabelImage (*mask)(const std::filesystem::path&) = nullptr;
   LabelImage (*image)(const std::filesystem::path&, const ArrayNames&) = nullptr;
   MeshReaders meshes;
+  Snapshot (*checkpoint)(const std::filesystem::path&) = nullptr;
 };
 
 std::vector<std::string> shapeExtensions();

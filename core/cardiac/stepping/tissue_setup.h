@@ -5,6 +5,8 @@
 
 #include "core/cardiac/anatomy/coupling.h"
 #include "core/cardiac/cell/cell_type.h"
+#include "core/cardiac/measure/recording_plan.h"
+#include "core/simulation/snapshot.h"
 
 namespace rotorlab {
 
@@ -46,6 +48,9 @@ struct TissueSetup {
   std::shared_ptr<const ConductionNetwork>
       network;  ///< These two are null unless it is a heart that has them.
   std::shared_ptr<const Body> body;
+
+  std::shared_ptr<const Snapshot> savedStart;  ///< From tissue.start_from; null without it.
+  RecordingPlan recording;
 
   double fastestRow = HUGE_VAL;  ///< See Coupling::Rules.
   double addedMass = 0;          ///< The share of the whole that this limit adds at the start.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include <fmt/core.h>
+#include "core/cardiac/stepping/tissue_solver.h"
 #include "core/cardiac/teaching/excitability.h"
 #include "core/cardiac/tissue/places.h"
 #include "core/simulation/place_arguments.h"
@@ -41,9 +42,10 @@ Specs current(double strength, double duration, double ceiling) {
            .label = "Strength",
            .unit = "mV/ms",
            .initial = strength,
-           .minimum = 0,
+           .minimum = -10'000,
            .maximum = 10'000,
-           .help = "The stimulus current over the membrane's capacitance: 1 mV/ms is 1 µA/µF.",
+           .help = "The stimulus current over the membrane's capacitance: 1 mV/ms is 1 µA/µF. A negative one "
+                   "hyperpolarises.",
            .live = true,
            .sliderMinimum = 1,
            .sliderMaximum = 100},
@@ -128,41 +130,42 @@ std::vector<ActionSpec> stimulusActions(const SharedDomain& domain, const CellMo
        .help = "A condition on x, y and z (mm) and the shape's fields, such as surface == 3.",
        .required = true,
        .isText = true}};
-  const Specs period = {
-      {.key = "period",
-       .label = "Period",
-       .unit = "ms",
-       .initial = std::clamp(model.annotations.number("pacing_period", 500), 1.0, 100'000.0),
-       .minimum = 1,
-       .maximum = 100'000,
-       .help = "The time from one beat of the pacemaker to the next.",
-       .live = true,
-       .sliderMinimum = 50,
-       .sliderMaximum = 1000}};
-  const auto stimulus = [&](const char* name, const char* help, Specs arguments, auto* where) {
-    ActionSpec spec =
-        tissueAction(name, help, std::move(arguments), [domain, where](const Parameters& given) {
-          return tissue_action::Stimulate{where(*domain, given),
-                                          optionalNumber(given, "radius"),
-                                          given.number("strength"),
-                                          given.number("ceiling"),
-                                          given.number("duration"),
-                                          optionalNumber(given, "period"),
-                                          domain->mesh ? 0 : sizeOfStimulus(domain->grid, given)};
+  const double period = std::clamp(model.annotations.number("pacing_period", 500), 1.0, 100'000.0);
+  const auto stimulus = [&](const char* name, const char* help, const Specs& arguments, auto* where,
+                            double usualPeriod = 0) {
+    ActionSpec spec = tissueAction(
+        name, help, arguments + Protocol::arguments(usualPeriod), [domain, where](const Parameters& given) {
+          const Protocol protocol = Protocol::of(given);
+          // A negative current never meets a ceiling.
+          const double ceiling =
+              given.number("strength") < 0 ? TissueSolver::blowUpMillivolts : given.number("ceiling");
+          return tissue_action::Stimulate{
+              where(*domain, given),
+              optionalNumber(given, "radius"),
+              given.number("strength"),
+              ceiling,
+              given.number("duration"),
+              protocol.period,
+              domain->mesh ? 0 : sizeOfStimulus(domain->grid, given),
+              protocol.starts,
+              protocol.name.empty() && protocol.starts.size() > 1 ? everyProtocol : protocol.name};
         });
     spec.startsBetweenTicks = true;
     return spec;
   };
-  return {stimulus("stimulate", "Stimulates a spot or a stroke.",
-                   stroke + brush(grid, 0.035) + current(50, 2, 0), brushedBy),
-          stimulus("stimulate-box", "Stimulates a box.", box + current(1000, 1, 0), boxIn),
-          stimulus("stimulate-block", "Stimulates the nodes between two corners.",
-                   stroke + current(50, 2, 100), blockIn),
-          stimulus("stimulate-where", "Stimulates the nodes at which a formula holds.",
-                   condition + current(50, 2, 0), conditionIn),
-          stimulus("shock", "Stimulates the whole tissue.", current(1000, 30, 10), everywhereIn),
-          stimulus("pacemaker", "Stimulates a spot again and again.",
-                   point + brush(grid, 0.025) + current(50, 2, 0) + period, brushedBy)};
+  return {
+      stimulus("stimulate", "Stimulates a spot or a stroke.", stroke + brush(grid, 0.035) + current(50, 2, 0),
+               brushedBy),
+      stimulus("stimulate-box", "Stimulates a box.", box + current(1000, 1, 0), boxIn),
+      stimulus("stimulate-block", "Stimulates the nodes between two corners.", stroke + current(50, 2, 100),
+               blockIn),
+      stimulus("stimulate-where", "Stimulates the nodes at which a formula holds.",
+               condition + current(50, 2, 0), conditionIn),
+      stimulus("shock", "Stimulates the whole tissue.", current(1000, 30, 10), everywhereIn),
+      stimulus("pacemaker", "Stimulates a spot again and again.",
+               point + brush(grid, 0.025) + current(50, 2, 0), brushedBy, period),
+      tissueAction("stop", "Stops stimuli, with all their pulses that are still to come.", {protocolToStop()},
+                   [](const Parameters& given) { return tissue_action::Stop{given.text("protocol")}; })};
 }
 
 ActionSpec eraseAction(const SharedDomain& domain) {
@@ -291,8 +294,11 @@ void describeActions(Description& description, const TissueSetup& setup, const B
   const CellModel& model = setup.mainCells().model();
   description.actions = stimulusActions(setup.domain, model);
   const auto gloss = glossOfStrength(setup.regions.at(label::tissue).cells, parameters);
-  for (ActionSpec& action : description.actions)
-    std::ranges::find(action.arguments, "strength", &ParameterSpec::key)->gloss = gloss;
+  for (ActionSpec& action : description.actions) {
+    for (ParameterSpec& argument : action.arguments) {
+      if (argument.key == "strength") argument.gloss = gloss;
+    }
+  }
   std::ranges::copy(otherActions(setup.domain), std::back_inserter(description.actions));
   description.actions.push_back(paintAction(setup));
   for (ActionSpec& action : description.actions) offerNodeNumbers(action, setup.domain);

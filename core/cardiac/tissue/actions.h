@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "core/cardiac/anatomy/selection.h"
+#include "core/cardiac/cell/protocol.h"
 #include "core/cardiac/stepping/tissue_setup.h"
 #include "core/simulation/description.h"
 
@@ -17,8 +18,14 @@ struct Stimulate {
   double strength = 0;  ///< mV/ms
   double ceiling = 0;   ///< mV
   double duration = 0;
-  double period = 0;  ///< 0 unless it is a pacemaker.
-  double size = 0;    ///< The radius or the thinnest side that was asked for; 0 if none was.
+  double period = 0;                 ///< 0 unless it repeats for ever.
+  double size = 0;                   ///< The radius or the thinnest side that was asked for; 0 if none was.
+  std::vector<double> starts = {0};  ///< See Protocol.
+  std::string protocol;              ///< Its name; not empty if it has more than one pulse.
+};
+
+struct Stop {
+  std::string protocol;
 };
 
 /// Gives living tissue another label.
@@ -65,7 +72,7 @@ struct Rest {};
 struct Unblock {};
 
 using Any = std::variant<Stimulate, Paint, Erase, PlaceProbe, PlaceElectrode, DrawLine, CutFibres,
-                         MoveElectrode, Rest, Unblock>;
+                         MoveElectrode, Rest, Unblock, Stop>;
 
 }  // namespace tissue_action
 

@@ -190,16 +190,6 @@ void describeForNewcomers(Presentation& presentation, const TissueSetup& setup,
   presentation.comparison = {{"tissue.diffusion", {parameters.number("tissue.diffusion") / 2}}};
 }
 
-/// Lets the window edit the equations of the main cells.
-SourceOutput sourceOfCells(const std::string& modelName, const Scenario& scenario) {
-  return {.file = extensionOf(modelName) == ".mmt"
-                      ? modelName
-                      : std::filesystem::path(modelName).stem().string() + "-edited.mmt",
-          .make = [modelName,
-                   files = Scenario{.files = scenario.files}] { return sourceOfCellModel(modelName, files); },
-          .key = "cell.model"};
-}
-
 }  // namespace
 
 TissueFields fieldsOfTissue(const TissueSetup& setup, const Beat& beat) {
@@ -241,8 +231,8 @@ Description describeTissue(const TissueSetup& setup, const Clock& clock, const T
                   PlotOutput{.name = "Phase plane",
                              .help = "One cell's course in the last second.",
                              .isOptional = true},
-                  TablesOutput(), ArraysOutput(), ArraysOutput(), MeshArraysOutput(), SummaryOutput(),
-                  sourceOfCells(setup.mainCells().modelName(), scenario)},
+                  TablesOutput(), ArraysOutput(), ArraysOutput(), ArraysOutput(), MeshArraysOutput(),
+                  SummaryOutput(), sourceOfCells(setup.mainCells().modelName(), scenario)},
       .columns = columnsOfTissue(*setup.domain),
       .presentation = {
           .equations =
@@ -253,6 +243,7 @@ Description describeTissue(const TissueSetup& setup, const Clock& clock, const T
   describeActions(description, setup, beat, parameters);
   describeForNewcomers(description.presentation, setup, parameters);
   describeHeart(description, setup);
+  std::ranges::copy(setup.recording.columns, std::back_inserter(description.columns));
   TeachingAids::describe(description, setup);
   return description;
 }
@@ -282,6 +273,7 @@ std::vector<double> seriesRowOf(double time, const Sample& sample, const Domain&
   row.insert(row.end(), {sample.filaments, sample.filamentLength, sample.excitedPercent});
   row = inColumnOrder(std::move(row), domain);
   std::ranges::copy(sample.leads, std::back_inserter(row));
+  std::ranges::copy(sample.ofArrays, std::back_inserter(row));
   std::ranges::copy(sample.currents, std::back_inserter(row));
   return row;
 }

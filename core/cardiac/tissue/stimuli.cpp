@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <numeric>
 #include "core/simulation/record_table.h"
 #include "core/support/text.h"
 
@@ -40,18 +41,21 @@ auto spaceTable(const std::string& name) {
                      });
 }
 
-/// What the table of stimuli has no room for: their places on a mesh, and their formulas.
+/// What the table of stimuli has no room for: their places on a mesh, their formulas and their names.
 template <typename Stimulus>
 void saveSelections(Snapshot& snapshot, const std::string& name, const std::vector<Stimulus>& stimuli,
                     const Domain& domain) {
   std::vector<Selection::Space> spaces;
   std::vector<std::uint8_t> conditions;
+  std::vector<std::uint8_t> protocols;
   for (const Stimulus& stimulus : stimuli) {
     spaces.push_back(stimulus.action.where.inSpace);
     std::ranges::copy(stimulus.action.where.condition + '\0', std::back_inserter(conditions));
+    std::ranges::copy(stimulus.action.protocol + '\0', std::back_inserter(protocols));
   }
   if (domain.mesh) spaceTable(name + "_places").put(snapshot, spaces);
   if (conditions.size() > stimuli.size()) snapshot.put(name + "_conditions", conditions);
+  if (protocols.size() > stimuli.size()) snapshot.put(name + "_protocols", protocols);
 }
 
 template <typename Stimulus>
@@ -61,11 +65,20 @@ void restoreSelections(const Snapshot& snapshot, const std::string& name, std::v
     const auto spaces = spaceTable(name + "_places").template get<Selection::Space>(snapshot);
     for (std::size_t i = 0; i < stimuli.size(); ++i) stimuli[i].action.where.inSpace = spaces.at(i);
   }
-  if (!snapshot.contains(name + "_conditions")) return;
-  const std::vector<std::uint8_t> bytes = snapshot.get<std::uint8_t>(name + "_conditions");
-  const std::vector<std::string> conditions = split(std::string(bytes.begin(), bytes.end()), '\0');
+  const auto textsOf = [&](const std::string& dataset) {
+    if (!snapshot.contains(dataset)) return std::vector<std::string>(stimuli.size());
+    const std::vector<std::uint8_t> bytes = snapshot.get<std::uint8_t>(dataset);
+    return split(std::string(bytes.begin(), bytes.end()), '\0');
+  };
+  const std::vector<std::string> conditions = textsOf(name + "_conditions");
+  const std::vector<std::string> protocols = textsOf(name + "_protocols");
   for (std::size_t i = 0; i < stimuli.size(); ++i) {
-    if (!conditions.at(i).empty()) stimuli[i].action.where = Selection::where(domain, conditions[i]);
+    stimuli[i].action.protocol = protocols.at(i);
+    if (conditions.at(i).empty()) continue;
+    // The pulses of a train share their formula, which is slow to evaluate.
+    const bool isRepeat = i > 0 && conditions[i] == conditions[i - 1];
+    stimuli[i].action.where =
+        isRepeat ? stimuli[i - 1].action.where : Selection::where(domain, conditions[i]);
   }
 }
 
@@ -94,6 +107,26 @@ bool Stimuli::Stimulus::isOverAt(double time) const {
   return time >= stopped || (action.period == 0 && time > start + action.duration - 1e-9);
 }
 
+void Stimuli::add(tissue_action::Stimulate action, double start) {
+  bool isFirst = true;
+  for (const double offset : std::exchange(action.starts, {}))
+    stimuli_.push_back(
+        {.action = action, .start = start + offset, .isChecked = !std::exchange(isFirst, false)});
+}
+
+bool Stimuli::stop(const std::string& protocol, double time) {
+  const auto isMeant = [&](const Stimulus& stimulus) {
+    return protocol == everyProtocol || stimulus.action.protocol == protocol;
+  };
+  const bool isKnown = protocol == everyProtocol || std::ranges::any_of(stimuli_, isMeant) ||
+                       std::ranges::any_of(past_, isMeant);
+  for (Stimulus& stimulus : stimuli_) {
+    if (isMeant(stimulus)) stimulus.stopped = time;
+  }
+  retire(time);
+  return isKnown;
+}
+
 void Stimuli::clear() {
   stimuli_.clear();
   past_.clear();
@@ -101,7 +134,9 @@ void Stimuli::clear() {
 
 void Stimuli::erase(const Domain& domain, const Selection& selection, double time) {
   for (Stimulus& stimulus : stimuli_) {
-    if (stimulus.action.period > 0 && selection.contains(domain, stimulus.action.where.start(domain)))
+    const bool repeats = stimulus.action.period > 0 || !stimulus.action.protocol.empty();
+    if (repeats && stimulus.action.where.condition.empty() &&
+        selection.contains(domain, stimulus.action.where.start(domain)))
       stimulus.stopped = time;
   }
   retire(time);
@@ -111,7 +146,7 @@ void Stimuli::retire(double time) {
   constexpr std::ptrdiff_t mostPast = 256;
   const auto isOver = [&](const Stimulus& stimulus) { return stimulus.isOverAt(time); };
   for (Stimulus& stimulus : stimuli_) {
-    if (!isOver(stimulus)) continue;
+    if (!isOver(stimulus) || stimulus.stopped < stimulus.start) continue;
     stimulus.nodes.reset();
     past_.push_back(stimulus);
   }
@@ -165,8 +200,11 @@ void Stimuli::hideStimulated(std::vector<float>& activations, const Domain& doma
   constexpr double latency =
       20;  // Just above the threshold, a cell fires some time after the current has ended.
   constexpr double rounding = 0.1;
+  const float latest = std::reduce(activations.begin(), activations.end(), 0.0F,
+                                   [](float a, float b) { return std::fmax(a, b); });
   for (const std::vector<Stimulus>* list : {&past_, &stimuli_}) {
     for (const Stimulus& stimulus : *list) {
+      if (stimulus.start > latest + rounding) continue;
       for (const std::int32_t node : stimulus.action.where.nodes(domain)) {
         float& fired = activations[static_cast<std::size_t>(node)];
         if (stimulus.onTimeBy(fired + rounding) > stimulus.onTimeBy(fired - latency)) fired = NAN;
@@ -182,11 +220,16 @@ void Stimuli::forgetNodes() {
 std::vector<Stimuli::StepBatch> Stimuli::batchesFrom(double time, double step, int steps,
                                                      const RegionMap& regions) {
   retire(time);
-  if (stimuli_.empty()) return {{steps}};
+  std::vector<Stimulus*> begun;
+  for (Stimulus& stimulus : stimuli_) {
+    if (stimulus.start <= time + steps * step) begun.push_back(&stimulus);
+  }
+  if (begun.empty()) return {{steps}};
   std::vector<StepBatch> batches;
   for (int index = 0; index < steps; ++index) {
     std::vector<Injection> injections;
-    for (Stimulus& stimulus : stimuli_) {
+    for (Stimulus* one : begun) {
+      Stimulus& stimulus = *one;
       const double share = withoutRounding(
           (stimulus.onTimeBy(time + (index + 1) * step) - stimulus.onTimeBy(time + index * step)) / step);
       if (share == 0) continue;
@@ -223,7 +266,7 @@ std::vector<double> Stimuli::startsBetween(double from, double to) const {
 void Stimuli::drawInto(Overlay& overlay, const Domain& domain, double time) const {
   for (const Stimulus& stimulus : stimuli_) {
     const tissue_action::Stimulate& action = stimulus.action;
-    if (action.radius == 0 || stimulus.isOverAt(time)) continue;
+    if (action.radius == 0 || stimulus.isOverAt(time) || stimulus.start > time + 1) continue;
     overlay.markers.push_back({Marker::Shape::Ring, action.where.end(domain), action.radius, neutralColour,
                                action.period > 0 ? fmt::format("every {:g} ms", action.period) : ""});
   }

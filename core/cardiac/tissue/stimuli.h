@@ -18,9 +18,12 @@ class Stimuli {
     std::vector<Injection> injections;
   };
 
-  void add(const tissue_action::Stimulate& action, double start) { stimuli_.push_back({action, start}); }
+  /// Each pulse of a protocol that ends becomes a stimulus of its own.
+  void add(tissue_action::Stimulate action, double start);
+  /// Returns whether any stimulus had that name.
+  bool stop(const std::string& protocol, double time);
   void clear();
-  /// Stops the pacemakers whose centres are in the selection.
+  /// Stops the pacemakers and trains whose centres are in the selection.
   void erase(const Domain& domain, const Selection& selection, double time);
   /// Call it after painting: it drops the stimuli's lists of nodes.
   void forgetNodes();

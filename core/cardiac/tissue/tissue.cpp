@@ -36,7 +36,11 @@ Tissue::Tissue(std::shared_ptr<const TissueProblem> problem, const Parameters& p
       coupling_(painted_, problem_->rulesOf(parameters)),
       instruments_(*this, domain(), clock(), problem_->fields().cellStates, std::move(recorder)),
       teaching_(*this, setup(), clock(), instruments_.probes, settings_.constants),
+      arrays_(
+          *this, setup(), clock(), *instruments_.recorder, settings_.constants,
+          [this](const std::vector<std::size_t>& nodes) { return solver_->readNodes(nodes, arrayCount()); }),
       speedError_(setup()) {
+  instruments_.all.push_back(&arrays_);
   std::ranges::copy(teaching_.instruments(), std::back_inserter(instruments_.all));
   if (setup().body)
     instruments_.all.push_back(&twelveLeads_.emplace(static_cast<MeasuredTissue&>(*this), domain(), clock(),
@@ -120,6 +124,7 @@ void Tissue::couple(Coupling coupling) {
   sampledNodesAreStale_ = true;
   stimuli_.forgetNodes();
   instruments_.ecg.noteNewCoupling();
+  arrays_.noteNewCoupling();
   instruments_.maps.noteNewCoupling();
 }
 
@@ -240,7 +245,7 @@ void Tissue::paint(const Selection& where, std::optional<Label> value) {
 void Tissue::stimulate(const tissue_action::Stimulate& stimulus, double time) {
   stimuli_.add(stimulus, time);
   const Point place = stimulus.radius > 0 ? stimulus.where.start(domain()) : Point();
-  if (stimulus.radius > 0 && stimulus.period == 0 &&
+  if (stimulus.radius > 0 && stimulus.period == 0 && stimulus.starts.size() == 1 && stimulus.strength >= 0 &&
       vectorOf(place) == vectorOf(stimulus.where.end(domain()))) {
     teaching_.replies().watch({place, stimulus.radius}, stimulus.duration);
   } else {
@@ -297,6 +302,12 @@ void Tissue::apply(const Event& event) {
                    instruments_.ecg.add(electrode.place, electrode.distance);
                  },
                  [&](const action::DrawLine& line) { instruments_.spaceTime.drawLine(line.from, line.to); },
+                 [&](const action::Stop& stop) {
+                   if (!stimuli_.stop(stop.protocol, now()))
+                     notify(fmt::format(
+                         "The stop at {:g} ms does nothing, because no stimulus has protocol = \"{}\".",
+                         now(), stop.protocol));
+                 },
                  [&](action::Rest /*rest*/) { putToRest(); }, [&](action::Unblock /*all*/) { unblock(); }},
       event.as<action::Any>());
 }

@@ -5,6 +5,7 @@
 #include "core/cardiac/measure/instruments.h"
 #include "core/cardiac/teaching/teaching_aids.h"
 #include "core/cardiac/tissue/lone_cells.h"
+#include "core/cardiac/tissue/recording_arrays.h"
 #include "core/cardiac/tissue/speed_error.h"
 #include "core/cardiac/tissue/stimuli.h"
 #include "core/cardiac/tissue/tissue_problem.h"
@@ -101,7 +102,8 @@ class Tissue final : public Simulation, private MeasuredTissue {
   Stimuli stimuli_;
   LoneCellSurvey loneCells_;
   Instruments instruments_;
-  TeachingAids teaching_;  ///< Its instruments are among instruments_.all.
+  TeachingAids teaching_;   ///< Its instruments are among instruments_.all.
+  RecordingArrays arrays_;  ///< It is among them too.
   bool hasClicksOnAgenda_ = false;
   std::optional<TwelveLeads> twelveLeads_;  ///< It is among instruments_.all.
   std::optional<ConductionSystem> conduction_;

@@ -28,6 +28,7 @@ OutputData Tissue::output(const OutputSpec& spec, std::size_t index) {
       },
       [&](const ArraysOutput& /*maps*/) {
         if (index == 0) return instruments_.maps.cubes();
+        if (index == 2) return instruments_.maps.beatsOfNodes();
         return writesAnatomy(parameters_) && !domain().mesh ? std::optional(anatomyOnGrid(*painted()))
                                                             : std::nullopt;
       },

@@ -13,6 +13,7 @@
 #include "core/cardiac/tissue/heart_setup.h"
 #include "core/cardiac/tissue/long_steps.h"
 #include "core/cardiac/tissue/regions.h"
+#include "core/cardiac/tissue/saved_start.h"
 #include "core/cardiac/tissue/spatial.h"
 #include "core/cardiac/tissue/speed_error.h"
 #include "core/cardiac/tissue/time_step.h"
@@ -93,7 +94,9 @@ bool cardiacKeyDependsOn(const std::string& key, const std::string& changed) {
   if (key == "tissue.refine") return changed == "tissue.dx" || changed == "tissue.method";
   if (key == "solver.dt")
     return changed == "tissue.dx" || changed == "tissue.refine" || choice == "cell.model";
-  if (key == "tissue.diastole" || key == "measure.phase_plane" || key == "measure.repolarised")
+  if (key == "tissue.diastole" || key == "measure.phase_plane" || key == "measure.repolarised" ||
+      key == "probes.variables" || key == "tissue.start_from" || key.starts_with("drug.ic50.") ||
+      key.starts_with("drug.hill."))
     return changed == "cell.model";
   // A region's cells follow those of the tissue, so a change without a prefix reaches every region.
   if (choice.empty() || cellPartOf(key) == std::string::npos ||
@@ -157,6 +160,9 @@ TissueProblem::TissueProblem(ParameterReader& reader, Scenario& scenario, bool p
   declareHeart(reader, scenario, *domain, *setup, readers);
   fibrosis_ = Fibrosis(reader, *domain);
   declareSpatialFactors(reader, scenario, *setup, readers, scenario.notices);
+
+  declareSavedStart(reader, scenario, *setup, readers);
+  setup->recording = declareRecording(reader, scenario, *domain, cells->model());
 
   Rotors::declare(reader);
   const auto couplingAtStart = [&] {

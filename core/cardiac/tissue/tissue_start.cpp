@@ -3,12 +3,20 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/cardiac/tissue/saved_start.h"
 #include "core/geometry/vectors.h"
 #include "core/support/text.h"
 
 namespace rotorlab {
 
 namespace {
+
+/// Empty if a checkpoint takes its place.
+std::string startOf(const Parameters& parameters) {
+  const bool isSaved =
+      parameters.contains("tissue.start_from") && parameters.text("tissue.start_from") != "none";
+  return isSaved ? "" : parameters.text("tissue.start");
+}
 
 double inTissueUnits(const CellModel& model, std::size_t state, double value) {
   return state == 0 ? model.potential.toMillivolts(value) : value;
@@ -163,7 +171,7 @@ std::string declareStart(ParameterReader& reader, const Domain& domain) {
 
 std::optional<tissue_action::Stimulate> stimulusAtStart(const RegionMap& regions,
                                                         const Parameters& parameters) {
-  if (parameters.text("tissue.start") != "stimulus" || regions.tissueCount() == 0) return std::nullopt;
+  if (startOf(parameters) != "stimulus" || regions.tissueCount() == 0) return std::nullopt;
   const Domain& domain = regions.domain();
   const std::vector<std::int32_t> pieces =
       domain.mesh ? connectedPiecesOf(*domain.mesh) : std::vector<std::int32_t>(domain.nodeCount());
@@ -190,7 +198,7 @@ std::optional<tissue_action::Stimulate> stimulusAtStart(const RegionMap& regions
 
 std::vector<std::int32_t> nodesBlockedAtStart(const Domain& domain, const Parameters& parameters) {
   std::vector<std::int32_t> nodes;
-  if (parameters.text("tissue.start") != "wang-bars") return nodes;
+  if (startOf(parameters) != "wang-bars") return nodes;
   wangBar(domain.grid, true).forEachNode(domain.grid, [&](std::size_t place) {
     if (domain.nodeAtPlace[place] >= 0) nodes.push_back(domain.nodeAtPlace[place]);
   });
@@ -199,6 +207,10 @@ std::vector<std::int32_t> nodesBlockedAtStart(const Domain& domain, const Parame
 
 void writeStart(const TissueSetup& setup, const RegionMap& regions, const Parameters& parameters,
                 TissueSolver& solver) {
+  if (setup.savedStart) {
+    writeSavedStart(setup, regions, solver);
+    return;
+  }
   const std::string& start = parameters.text("tissue.start");
   StartPattern pattern;
   if (start != "rest" && start != "stimulus")

@@ -104,8 +104,16 @@ export class Run {
     const { tissue, state } = this;
     switch (action.kind) {
       case "stimulate":
-        tissue.state.stimuli.push({ ...action, start: Math.max(time, this.time), stopped: Infinity });
+        for (const offset of action.starts)
+          tissue.state.stimuli.push({
+            ...action,
+            starts: [],
+            start: Math.max(time, this.time) + offset,
+            stopped: Infinity,
+          });
         return this.replies.watch(action);
+      case "stop":
+        return tissue.stop(({ protocol }) => action.protocol === "all" || action.protocol === protocol, this.time);
       case "paint":
         return tissue.paint(action.where, action.label);
       case "erase":

@@ -134,9 +134,18 @@ export class Tissue {
    */
   stopPacemakers(where, time) {
     const places = placesIn(this.data.grid, where);
-    for (const stimulus of this.state.stimuli) {
-      if (stimulus.period > 0 && places.has(placeAt(this.data.grid, ...stimulus.where.from))) stimulus.stopped = time;
-    }
+    /** @param {Stimulus} stimulus */
+    const isUnder = (stimulus) => !stimulus.where.places && places.has(placeAt(this.data.grid, ...stimulus.where.from));
+    this.stop((stimulus) => (stimulus.period > 0 || stimulus.protocol !== "") && isUnder(stimulus), time);
+  }
+
+  /**
+   * @param {(stimulus: Stimulus) => boolean} isMeant
+   * @param {number} time
+   */
+  stop(isMeant, time) {
+    for (const stimulus of this.state.stimuli.filter(isMeant)) stimulus.stopped = Math.min(stimulus.stopped, time);
+    this.state.stimuli = this.state.stimuli.filter(({ start, stopped }) => start <= stopped);
   }
 
   /** Gives the solver the paint and the sliders that it has not seen yet. */
@@ -258,7 +267,8 @@ export class Tissue {
     this.refresh();
     const step = this.tickLength / this.stepsPerTick;
     const active = this.state.stimuli.filter(
-      ({ start, stopped, duration, period }) => time < stopped && (period > 0 || time < start + duration),
+      ({ start, stopped, duration, period }) =>
+        start < time + this.tickLength && time < stopped && (period > 0 || time < start + duration),
     );
     for (let index = 0; index < this.stepsPerTick; ++index) {
       const injections = active.map((stimulus) => {

@@ -75,10 +75,10 @@ export class Replies {
    * Call it before the stimulus begins.
    * @param {StimulusData} stimulus
    */
-  watch({ where, radius, period, duration }) {
+  watch({ where, radius, period, duration, starts, strength }) {
     const { run } = this;
     const { tissue, state } = run;
-    if (radius === 0 || period > 0 || String(where.from) !== String(where.to)) {
+    if (radius === 0 || period > 0 || starts.length > 1 || strength < 0 || String(where.from) !== String(where.to)) {
       // The waves of any other kind of stimulus would be taken for replies.
       state.watches = state.watches.filter(({ reply }) => reply !== "none");
       return;

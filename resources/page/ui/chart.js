@@ -12,6 +12,9 @@ import { beginPainting, element, numberText, paintLabel, paintLine, themeColour 
  * @property {(value: number) => number} yOf
  */
 
+const ABSOLUTE_SHADE = "#8886";
+const RELATIVE_SHADE = "#c9b42688";
+
 /**
  * Round numbers between two ends, at least `gap` apart.
  * @param {Pair} range
@@ -69,14 +72,8 @@ function paintGrid({ context, box, xOf, yOf }, times, range) {
 function paintNotes({ context, box, xOf, yOf }, { levels, periods, labels, stimuli }) {
   const [text, paper] = [themeColour("text"), themeColour("paper")];
   for (const { from, to, isFaint } of periods) {
-    context.fillStyle = isFaint ? "#8884" : "#8886";
+    context.fillStyle = isFaint ? RELATIVE_SHADE : ABSOLUTE_SHADE;
     context.fillRect(xOf(from), box.top, Math.max(0, xOf(to) - xOf(from)), box.bottom - box.top);
-  }
-  for (const { from, to, text: name, isFaint } of periods.slice(-2)) {
-    const left = Math.max(xOf(from), box.left);
-    const half = context.measureText(name).width / 2;
-    if (to > from && xOf(to) > box.left)
-      paintLabel(context, name, [left + half + 3, box.top + (isFaint ? 25 : 9)], text, paper);
   }
   for (const { value, text: name } of levels) {
     paintLine(
@@ -110,9 +107,11 @@ export class Chart {
   /**
    * @param {Curve[]} curves
    * @param {string[]} others Further entries, without a colour.
+   * @param {Notes["periods"]} periods
    */
-  list(curves, others) {
-    const listed = JSON.stringify([curves, others]);
+  list(curves, others, periods) {
+    const shades = [...new Map(periods.map(({ text, isFaint }) => [text, isFaint ? RELATIVE_SHADE : ABSOLUTE_SHADE]))];
+    const listed = JSON.stringify([curves, others, shades]);
     if (listed === this.listed) return;
     this.listed = listed;
     const entries = curves.map(({ label, colour }) => {
@@ -120,6 +119,11 @@ export class Chart {
       key.style.background = `var(--series-${colour})`;
       return element("span", {}, key, label);
     });
+    for (const [text, colour] of shades) {
+      const key = element("i", { className: "shade" });
+      key.style.background = colour;
+      entries.push(element("span", {}, key, text));
+    }
     this.legend.replaceChildren(...entries, ...others.map((text) => element("span", {}, text)));
   }
 
@@ -127,10 +131,11 @@ export class Chart {
    * @param {{curves: Curve[], sides: Row[][], times: Pair, range: Pair, notes?: Notes}} content
    */
   draw({ curves, sides, times, range, notes }) {
-    this.list(curves, [
-      ...(sides.length > 1 ? ["Dashed: the copy"] : []),
-      ...(notes?.stimuli.length ? ["▲ Stimulus"] : []),
-    ]);
+    this.list(
+      curves,
+      [...(sides.length > 1 ? ["Dashed: the copy"] : []), ...(notes?.stimuli.length ? ["▲ Stimulus"] : [])],
+      notes?.periods ?? [],
+    );
     const { context, width, height } = beginPainting(this.canvas);
     const box = { left: 42, right: width - 10, top: 7, bottom: height - 22 };
     if (box.bottom <= box.top || box.right <= box.left) return;

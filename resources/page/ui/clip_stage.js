@@ -10,7 +10,9 @@ export class ClipStage {
   constructor(clips, onFailure) {
     this.clips = clips;
     this.clip = clips[0];
-    this.isOwnClip = false;
+    this.ownClip = clips[0];
+    this.onUndone = () => {};
+    this.markLabel = "";
     this.isAsking = false;
     /** Called when the student does what the step asks. */
     this.onAsked = () => {};
@@ -36,6 +38,10 @@ export class ClipStage {
     this.bar = element("div", { className: "bar" }, this.playButton, this.scrubber, this.clock);
     const frame = element("div", { className: "frame clip" }, this.video, this.poster);
     this.view = element("section", { className: "stage" }, frame, this.bar);
+    const enlarge = () => (document.fullscreenElement ? document.exitFullscreen() : this.view.requestFullscreen());
+    this.bar.append(
+      button("⛶", enlarge, { ariaLabel: "Full screen", title: "Full screen", hidden: !document.fullscreenEnabled }),
+    );
     this.extra = null;
   }
 
@@ -44,29 +50,32 @@ export class ClipStage {
    * @param {() => void} done
    */
   prepare(index, done) {
-    const { video } = this;
-    this.dispose();
-    const own = this.clips[index];
-    // A step in which no time passes is about the one before, so it keeps that clip to scrub.
-    this.clip = this.clips.slice(0, index + 1).findLast((clip) => clip.video) ?? own;
-    this.isOwnClip = this.clip === own && own.video !== "";
-    if (this.clip.video) video.src = URL.createObjectURL(new Blob([bytesOf(this.clip.video)], { type: "video/mp4" }));
-    Object.assign(this.poster, { src: own.poster, hidden: false });
-    this.scrubber.disabled = this.playButton.disabled = !this.clip.video;
+    // A step's text is about what has just happened, so that is the clip to scrub.
+    this.load(this.clips.slice(0, index).findLast((clip) => clip.video) ?? this.clips[index]);
+    this.ownClip = this.clips[index];
+    Object.assign(this.poster, { src: this.ownClip.poster, hidden: false });
     this.isAsking = true;
     this.showTime();
     done();
   }
 
+  /** @param {ClipData} clip */
+  load(clip) {
+    this.dispose();
+    this.clip = clip;
+    if (clip.video) this.video.src = URL.createObjectURL(new Blob([bytesOf(clip.video)], { type: "video/mp4" }));
+    this.scrubber.disabled = this.playButton.disabled = !clip.video;
+  }
+
   /**
-   * @param {number} _index It is that of the last prepare().
+   * @param {number} index
    * @param {() => void} done
    */
-  perform(_index, done) {
+  perform(index, done) {
     this.isAsking = false;
+    if (!this.clips[index].video) return done();
+    this.load(this.clips[index]);
     this.done = done;
-    if (!this.isOwnClip) return this.finish();
-    this.video.currentTime = 0;
     this.play();
   }
 
@@ -89,7 +98,7 @@ export class ClipStage {
   }
 
   toggle() {
-    if (this.isAsking && this.isOwnClip) this.onAsked();
+    if (this.isAsking && this.ownClip.video) this.onAsked();
     else if (!this.video.paused) this.video.pause();
     else if (this.clip.video) this.play();
   }
@@ -106,7 +115,7 @@ export class ClipStage {
 
   showTime() {
     const { video, clip } = this;
-    const share = this.isOwnClip || this.poster.hidden ? video.currentTime / video.duration || 0 : 1;
+    const share = clip === this.ownClip || this.poster.hidden ? video.currentTime / video.duration || 0 : 1;
     this.playButton.textContent = video.paused ? "Play" : "Pause";
     this.scrubber.valueAsNumber = 200 * share;
     this.clock.textContent = `${(clip.from + share * (clip.until - clip.from)).toFixed(0)} ${clip.unit}`;

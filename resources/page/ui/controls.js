@@ -8,7 +8,7 @@ import { button, element, numberText } from "./dom.js";
  */
 export function valueText({ isBlock, unit, choiceLabels }, value) {
   if (typeof value === "string") return choiceLabels[value] ?? value;
-  return `${numberText(isBlock ? Math.round(1e4 - 1e4 * value) / 100 : value)} ${unit}`.trim();
+  return `${numberText(isBlock ? Math.round(1e4 - 1e4 * value) / 100 : value)} ${unit.replace(/u([AFM])/g, "µ$1")}`.trim();
 }
 
 /**

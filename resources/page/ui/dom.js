@@ -76,7 +76,7 @@ export function paintLabel(context, text, [x, y], colour, backing) {
   const { clientWidth, clientHeight } = context.canvas;
   const left = Math.max(half, Math.min(x, clientWidth - half));
   const top = Math.max(9, Math.min(y, clientHeight - 9));
-  Object.assign(context, { fillStyle: backing, globalAlpha: 0.8 });
+  Object.assign(context, { fillStyle: backing, globalAlpha: 0.88 });
   context.fillRect(left - half, top - 8, 2 * half, 16);
   Object.assign(context, { textAlign: "center", fillStyle: colour, globalAlpha: 1 });
   context.fillText(text, left, top);

@@ -20,10 +20,12 @@ export class Lesson {
     this.chosen = -1;
     this.heading = element("h2");
     this.body = element("div", { className: "text", ariaLive: "polite" });
+    this.remark = element("p", { className: "note", role: "status" });
     this.backButton = button("Back", () => this.back());
     this.nextButton = button("Next", () => this.next(), { className: "main" });
     const buttons = element("div", { className: "row steps" }, this.backButton, this.nextButton);
-    this.view = element("section", { className: "lesson" }, this.heading, this.body, buttons);
+    this.view = element("section", { className: "lesson" }, this.heading, this.body, buttons, this.remark);
+    stage.onUndone = () => (this.remark.textContent = "What you tried was taken back, so that the lesson stays true.");
     stage.onAsked = () => (this.step.choices.length > 0 ? this.focusChoices() : this.perform());
     this.goTo(0);
   }
@@ -46,6 +48,7 @@ export class Lesson {
     this.enter("preparing");
     this.stage.prepare(index, () => {
       Object.assign(this, { index, chosen: -1 });
+      this.stage.markLabel = this.step.choices.length > 0 ? "Here" : "Click here";
       this.enter("asking");
       const { live, clips, isLesson } = this.part;
       const plays = live ? live.steps[index].play > 0 : clips[index].video !== "";
@@ -56,9 +59,10 @@ export class Lesson {
 
   perform() {
     if (this.phase !== "asking") return;
+    this.remark.textContent = "";
     this.enter("playing");
-    // On a phone, the answers may lie below the tissue's screenful.
-    this.stage.view.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    // On a phone, the chart may have been scrolled away.
+    scrollTo({ top: 0, behavior: "smooth" });
     this.stage.perform(this.index, () => (this.waitsAfterPlaying ? this.enter("played") : this.goTo(this.index + 1)));
   }
 
@@ -77,9 +81,14 @@ export class Lesson {
   next() {
     if (!this.part.isLesson) this.following?.open();
     else if (this.phase === "asking") this.perform();
-    else if (this.phase === "playing") this.stage.skip();
+    else if (this.phase === "playing") this.skip();
     else if (this.phase === "played" && this.isLast) this.following?.open();
     else if (this.phase === "played") this.goTo(this.index + 1);
+  }
+
+  skip() {
+    this.nextButton.textContent = "Skipping…";
+    this.stage.skip();
   }
 
   /** To the start of this step if it has played, and else to the one before. */
@@ -96,10 +105,21 @@ export class Lesson {
       choice.append(letter, element("span", {}, ...nodesOfSpans(spans)));
       choice.classList.toggle("chosen", index === this.chosen);
       choice.classList.toggle("right", this.phase === "played" && index === answer);
+      choice.classList.toggle("wrong", this.phase === "played" && index !== answer);
       // The other choices give their room to the explanation.
       choice.hidden = this.phase === "played" && index !== answer && index !== this.chosen;
       return choice;
     });
+  }
+
+  pictures() {
+    const picture = element("img", {
+      src: this.step.picture,
+      alt: "The picture of this step",
+      title: "Click to enlarge",
+    });
+    picture.onclick = () => picture.classList.toggle("enlarged");
+    return this.step.picture ? [picture] : [];
   }
 
   verdict() {
@@ -112,7 +132,10 @@ export class Lesson {
 
   nextLabel() {
     if (this.part.isLesson && this.phase === "playing") return "Skip";
-    if (this.part.isLesson && this.phase === "asking") return this.step.choices.length > 0 ? "Show Me" : "Next";
+    if (this.part.isLesson && this.phase === "asking") {
+      if (this.step.choices.length > 0) return "Show Me";
+      return this.part.live?.steps[this.index].mark ? "Do It for Me" : "Next";
+    }
     if (!this.isLast) return "Next";
     return this.following ? `Next: ${this.following.title}` : "";
   }
@@ -126,7 +149,7 @@ export class Lesson {
     this.heading.textContent = part.isLesson ? `Step ${this.index + 1} of ${part.steps.length}` : "";
     this.body.replaceChildren(
       element("p", {}, ...nodesOfSpans(step.text)),
-      ...(step.picture ? [element("img", { src: step.picture, alt: "The picture of this step" })] : []),
+      ...this.pictures(),
       ...this.choiceButtons(),
       ...this.verdict(),
     );
@@ -134,5 +157,7 @@ export class Lesson {
     this.backButton.disabled = this.index === 0 && phase === "asking";
     nextButton.textContent = this.nextLabel();
     nextButton.hidden = nextButton.textContent === "";
+    if (phase === "played" && step.choices.length > 0)
+      nextButton.scrollIntoView({ block: "nearest", behavior: "smooth" });
   }
 }

@@ -37,6 +37,9 @@ export class LiveStage {
     this.extra = this.controls.view;
     /** Called when the student does what the step asks. */
     this.onAsked = () => {};
+    /** Called when what the student has tried is undone. */
+    this.onUndone = () => {};
+    this.markLabel = "";
 
     this.step = live.steps[0];
     this.aids = new Set(this.step.view.aids);
@@ -77,6 +80,7 @@ export class LiveStage {
       this.step = this.live.steps[index];
       this.aids = new Set(this.step.view.aids);
       this.isAsking = true;
+      if (this.step.mark) this.picture.scenes[0].pointer = nearestNode(this.live.tissues[0].grid, this.step.mark);
       done();
     };
     if (this.starts[index]) {
@@ -92,6 +96,7 @@ export class LiveStage {
 
   /** @param {number} index */
   goBackTo(index) {
+    if (this.hasStrayed) this.onUndone();
     this.session.restore(this.starts[index]);
     Object.assign(this, { hasStrayed: false, isPlaying: false, goal: null, needsDrawing: true });
   }
@@ -182,7 +187,7 @@ export class LiveStage {
     const { mark } = this.step;
     if (this.isAsking && mark)
       return [
-        { node: nearestNode(grid, mark), radius: 0.035 * grid.nx, label: "Click here", take: () => this.onAsked() },
+        { node: nearestNode(grid, mark), radius: 0.035 * grid.nx, label: this.markLabel, take: () => this.onAsked() },
       ];
     const hint = this.aids.has("hint") ? placeForReentry(this.session.original) : null;
     // The back of a wave passes too quickly for a finger, so the run waits when the ring appears.
@@ -191,7 +196,18 @@ export class LiveStage {
     if (!hint) return [];
     const radius = hint.radius * grid.spacing;
     const where = strokePatch(grid, hint.node, hint.node, radius);
-    const take = () => this.act({ kind: "stimulate", where, radius, strength: 50, ceiling: 0, duration: 2, period: 0 });
+    const take = () =>
+      this.act({
+        kind: "stimulate",
+        where,
+        radius,
+        strength: 50,
+        ceiling: 0,
+        duration: 2,
+        period: 0,
+        starts: [0],
+        protocol: "",
+      });
     return [{ ...hint, label: "Click here for a spiral", take }];
   }
 

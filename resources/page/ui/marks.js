@@ -79,7 +79,7 @@ export function paintMarks(painter, run, aids) {
     paintRing(painter, { node, pixels: 2.5, colour });
   }
   for (const { where, radius, start, duration, period, stopped } of run.tissue.state.stimuli) {
-    if (radius === 0 || run.time >= (period > 0 ? stopped : start + duration)) continue;
+    if (radius === 0 || start > run.time + 1 || run.time >= (period > 0 ? stopped : start + duration)) continue;
     const label = period > 0 ? `every ${period} ms` : "";
     paintRing(painter, { node: where.to, pixels: (radius / grid.spacing) * painter.nodeWidth, colour: "#fff", label });
   }

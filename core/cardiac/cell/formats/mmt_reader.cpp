@@ -61,6 +61,11 @@ class ModelBuilder {
     }
     model_.potential = potentialScale();
     followMarkedPotential();
+    for (const MmtVariable& variable : document_.variables) {
+      const Expr formula = formulas_.at(variable.name);
+      if (!variable.isState && variable.binding.empty() && model_.graph[formula].level > Level::Uniform)
+        model_.variables.push_back({{variable.name, variable.unit, variable.annotations}, formula});
+    }
     model_.annotations = document_.annotations;
     for (const Pulse& pulse : document_.protocol) {
       model_.protocol.push_back({pulse.level, pulse.start * millisecondsPerUnit_,

@@ -50,6 +50,8 @@ struct CellModel {
   std::vector<CellVariable> states;  ///< The membrane potential comes first.
   std::vector<Expr> rates;           ///< The states' time derivatives, per ms, in an isolated cell.
   std::vector<CellVariable> constants;
+  /// The named formulas that vary during a beat, such as currents.
+  std::vector<std::pair<CellVariable, Expr>> variables;
   PotentialScale potential;
   std::vector<Pulse> protocol;
   Expr stimulus = noExpr;     ///< The model's own stimulus. It is switched off in tissue.

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace rotorlab {
+
+/// The cells of one line of a small CSV file, without quotes, spaces, or empty cells at its end.
+std::vector<std::string> cellsOfRow(const std::string& row);
+
+/// Which column has the name, x, y and z, if the row is a header that names x, y and z.
+std::optional<std::array<std::size_t, 4>> columnsOfHeader(const std::vector<std::string>& cells);
+
+}  // namespace rotorlab
