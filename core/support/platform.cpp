@@ -1,5 +1,6 @@
 #include "core/support/platform.h"
 
+#include "core/support/embedding.h"
 #include "core/support/text.h"
 
 #include <fcntl.h>
@@ -135,6 +136,10 @@ void catchInterrupts() {
 
 bool interrupted() {
   return interruptSeen;
+}
+
+void setInterrupted(bool isInterrupted) {
+  interruptSeen = isInterrupted;
 }
 
 }  // namespace rotorlab
