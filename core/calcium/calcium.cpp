@@ -286,6 +286,15 @@ void Calcium::restore(const Snapshot& snapshot) {
   sendSampledNodes();
 }
 
+PackedFields::Packing Calcium::packingOf(std::size_t index) const {
+  Packing packing{"state/amounts", std::vector<std::int64_t>(nodes().volumes.size(), -1)};
+  for (std::size_t site = 0; site < packing.places.size(); ++site) {
+    if (nodes().volumes[site] > 0)
+      packing.places[site] = static_cast<std::int64_t>(solver_->placeInState(index, site));
+  }
+  return packing;
+}
+
 Snapshot Calcium::upgraded(Snapshot formatOne) {
   struct OldProgress {
     std::int64_t tick;

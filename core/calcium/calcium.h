@@ -4,11 +4,12 @@
 #include "core/calcium/calcium_problem.h"
 #include "core/calcium/clamp.h"
 #include "core/calcium/line_scan.h"
+#include "core/simulation/packed_fields.h"
 
 namespace rotorlab {
 
 /// A run of a CalciumProblem: its clamp, sparks, probes and line scan, over any solver.
-class Calcium final : public Simulation {
+class Calcium final : public Simulation, public PackedFields {
  public:
   Calcium(std::shared_ptr<const CalciumProblem> problem, const Parameters& parameters,
           std::unique_ptr<CalciumSolver> solver);
@@ -23,6 +24,7 @@ class Calcium final : public Simulation {
   std::vector<std::string> idleColumns(const Agenda& agenda) const override;
   Statistics statistics() const override;
   std::vector<std::string> takeNotices() override;
+  Packing packingOf(std::size_t index) const override;
 
   /// See Problem::upgradeSnapshot.
   static Snapshot upgraded(Snapshot formatOne);

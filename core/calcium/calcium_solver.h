@@ -35,6 +35,8 @@ class CalciumSolver {
   virtual std::vector<double> state() = 0;
   /// The shape of that array, slowest index first.
   virtual std::vector<std::size_t> stateShape() const = 0;
+  /// Where that array has one amount of one node.
+  virtual std::size_t placeInState(std::size_t index, std::size_t node) const = 0;
   virtual void load(const std::vector<double>& state) = 0;
 
   virtual Statistics statistics() const = 0;

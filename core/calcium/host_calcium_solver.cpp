@@ -60,6 +60,10 @@ class HostCalciumSolver final : public CalciumSolver {
 
   std::vector<std::size_t> stateShape() const override { return {now_.size(), amount::count}; }
 
+  std::size_t placeInState(std::size_t index, std::size_t node) const override {
+    return node * amount::count + index;
+  }
+
   void load(const std::vector<double>& state) override {
     for (std::size_t i = 0; i < state.size(); ++i) now_[i / amount::count][i % amount::count] = state[i];
   }

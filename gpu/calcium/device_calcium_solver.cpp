@@ -133,6 +133,10 @@ class DeviceCalciumSolver final : public CalciumSolver {
     return {(isDouble_ ? 1 : 2) * amount::count, stride_};
   }
 
+  std::size_t placeInState(std::size_t index, std::size_t node) const override {
+    return index * stride_ + node;
+  }
+
   void load(const std::vector<double>& state) override {
     const std::span values(state);
     mobile_[0].write(queue_, values.first(mobileCount * stride_), halo_);
