@@ -14,7 +14,6 @@ install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
-set(CPACK_PACKAGE_CONTACT "The Rotorlab project" CACHE STRING "The package's maintainer")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "live simulations of cardiac spiral waves, on the graphics card")
 set(CPACK_PACKAGE_DESCRIPTION "Rotorlab also simulates calcium round a t-tubule, radiative transfer and P systems.
 It gives guided lessons, and exports movies and numbers.")
