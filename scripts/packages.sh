@@ -10,11 +10,13 @@ run_packages=(
   libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libfmt-dev libeigen3-dev libnanoflann-dev libsundials-dev
   libpugixml-dev libhdf5-dev libcfitsio-dev libpng-dev zlib1g-dev libxxhash-dev libwxgtk3.2-dev pkgconf ffmpeg
 )
+python_packages=(python3-dev pybind11-dev python3-numpy)
+pip_packages=(git python3-pip python3-setuptools python3-venv python3-wheel)
 test_packages=(
   libgtest-dev libgmock-dev librapidcheck-dev xvfb xauth oclgrind mesa-opencl-icd openmpi-bin libopenmpi-dev locales ccache
-  chromium
+  chromium python3-pytest
 )
-lint_packages=(clang-format-19 clang-tidy-19 libomp-19-dev shellcheck)
+lint_packages=(clang-format-19 clang-tidy-19 libomp-19-dev shellcheck flake8 mypy)
 fuzz_packages=(clang-19 libclang-rt-19-dev libomp-19-dev)
 packaging_packages=(dpkg-dev file)
 optional_packages=(oclgrind)

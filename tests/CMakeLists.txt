@@ -92,6 +92,16 @@ add_test(NAME IncludeCheck COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check-inc
 add_test(NAME ParameterReference COMMAND ${PROJECT_SOURCE_DIR}/scripts/reference --check)
 set_tests_properties(ParameterReference PROPERTIES ENVIRONMENT ROTORLAB=$<TARGET_FILE:rotorlab>)
 
+if(ROTORLAB_TESTED_PYTHON)
+  file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
+  foreach(file IN LISTS python_tests)
+    string(REGEX REPLACE ".*/test_(.*)[.]py" "Python.\\1" name ${file})
+    add_test(NAME ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND ${ROTORLAB_TESTED_PYTHON} -B -m pytest -q ${file})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT
+                         "ROTORLAB=$<TARGET_FILE:rotorlab>;PYTHONPATH=${PROJECT_BINARY_DIR}/python;OMP_WAIT_POLICY=passive")
+  endforeach()
+endif()
+
 # Exported web pages, in Chromium. scripts/test installs what they need.
 foreach(subject solver player lessons)
   add_test(NAME Page.${subject} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND node tests/page/${subject}.test.js)
