@@ -17,8 +17,8 @@ using Named = std::vector<std::pair<std::string, Item>>;
 
 /// An empty shape makes it a plain list.
 template <typename T>
-Numbers numbersOf(std::vector<T> values, std::vector<std::size_t> shape = {}) {
-  return {std::move(values), {.shape = std::move(shape)}};
+Numbers numbersOf(std::vector<T> values, const std::vector<std::size_t>& shape = {}) {
+  return {std::move(values), {.shape = shape}};
 }
 
 }  // namespace rotorlab::python

@@ -121,3 +121,21 @@ def test_the_lists_are_the_same(program):
     documented = program("params", "t-tubule")
     assert len(run.parameters) > 10
     assert all(name in documented for name in [*run.parameters, *run.actions])
+
+
+def test_a_comparison_has_the_same_copy(summary_of):
+    Path("pair.toml").write_text("""
+        format = 2
+        simulation = "cardiac"
+        until = 10
+        parameters = { tissue.start = "spiral", tissue.width = 20, tissue.height = 15 }
+        compare = { key = "tissue.diffusion", value = 0.05 }
+        """)
+    run = rotorlab.open("pair.toml")
+    run.act("stimulate", x=3, y=3, at=2)
+    run.advance()
+    run.save_results("python")
+    summary_of("python/scenario.toml")
+    for file in ("series.csv", "copy/series.csv"):
+        assert Path("python", file).read_bytes() == Path("cli", file).read_bytes()
+    assert Path("python/series.csv").read_bytes() != Path("python/copy/series.csv").read_bytes()
