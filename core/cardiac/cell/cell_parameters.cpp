@@ -72,35 +72,81 @@ CellRoles declareRoles(ParameterReader& reader, const MmtDocument& document, con
   return {chosen(potential), chosen(stimulus)};
 }
 
-/// The annotation "set_columns" names constants, and each other "set_NAME" lists their values.
-void declareSet(ParameterReader& reader, CellModel& model, const std::string& prefix) {
+/// The NAME of each annotation "set_NAME".
+std::vector<std::string> setsOf(const Annotations& notes) {
   std::vector<std::string> sets;
-  for (const auto& entry : model.annotations.entries) {
+  for (const auto& entry : notes.entries) {
     if (entry.first.starts_with(setPrefix)) sets.push_back(entry.first.substr(setPrefix.size()));
   }
-  if (std::erase(sets, "columns") == 0 || sets.empty()) return;
+  if (std::erase(sets, "columns") == 0) return {};
   std::ranges::stable_sort(sets, {}, &std::string::size);
+  return sets;
+}
+
+/// What cell.set calls it. The key of an annotation can hold no hyphen.
+std::string choiceOfSet(const Annotations& notes, const std::string& set) {
+  return notes.text("name_of_" + set, set);
+}
+
+std::string setOfChoice(const Annotations& notes, const std::string& choice) {
+  for (const std::string& set : setsOf(notes)) {
+    if (choiceOfSet(notes, set) == choice) return set;
+  }
+  return choice;
+}
+
+/// The constants to which a set gives values.
+std::vector<std::string> columnsOfSet(const Annotations& notes, const std::string& set) {
+  return split(notes.text("columns_of_" + set, notes.text("set_columns")), ',');
+}
+
+/// The annotation "set_columns" names constants, and each other "set_NAME" lists their values.
+void declareSet(ParameterReader& reader, CellModel& model, const std::string& prefix) {
+  Annotations& notes = model.annotations;
+  std::vector<std::string> choices;
   std::map<std::string, std::string> labels;
-  for (const std::string& set : sets) labels[set] = model.annotations.text("title_of_" + set, set);
-  const std::string chosen = reader.text(
-      prefixed({.key = "cell.set",
-                .label = "Parameter set",
-                .initial = matchWord(model.annotations.text("default_set"), sets).value_or(sets[0]),
-                .help = model.annotations.text("sets", "A named set of the model's constants."),
-                .choices = sets,
-                .choiceLabels = labels},
-               prefix, hasSameChoice(reader.declared(), prefix, "cell.model")));
-  const std::vector<std::string> names = split(model.annotations.text("set_columns"), ',');
-  const std::vector<std::string> values = split(model.annotations.text(std::string(setPrefix) + chosen), ',');
+  for (const std::string& set : setsOf(notes)) {
+    choices.push_back(choiceOfSet(notes, set));
+    labels[choices.back()] = notes.text("title_of_" + set, choices.back());
+  }
+  if (choices.empty()) return;
+  const std::string chosen = setOfChoice(
+      notes,
+      reader.text(prefixed({.key = "cell.set",
+                            .label = "Parameter set",
+                            .initial = matchWord(notes.text("default_set"), choices).value_or(choices[0]),
+                            .help = notes.text("sets", "A named set of the model's constants."),
+                            .choices = choices,
+                            .choiceLabels = labels},
+                           prefix, hasSameChoice(reader.declared(), prefix, "cell.model"))));
+  const std::vector<std::string> names = columnsOfSet(notes, chosen);
+  const std::vector<std::string> values = split(notes.text(std::string(setPrefix) + chosen), ',');
   for (std::size_t i = 0; i < names.size(); ++i) {
     const auto constant = std::ranges::find(model.constants, trim(names[i]), &CellVariable::name);
     const std::optional<double> value = values.size() == names.size() ? parseNumber(values[i]) : std::nullopt;
     if (constant == model.constants.end() || !value) {
       throw InputError(model.origin,
-                       fmt::format("set_{} needs one number for each constant in set_columns.", chosen));
+                       fmt::format("set_{} needs one number for each constant in {}.", chosen,
+                                   notes.entries.contains("columns_of_" + chosen) ? "columns_of_" + chosen
+                                                                                  : "set_columns"));
     }
     constant->value = *value;
   }
+  for (const char* key : {"sheet_width", "sheet_dx", "spiral_diastole"}) {
+    if (const std::string own = notes.text(fmt::format("{}_of_{}", key, chosen)); !own.empty())
+      notes.entries[key] = own;
+  }
+}
+
+/// The constants that the set of the tissue or that of the region gives.
+std::vector<std::string> constantsOfSets(const Parameters& declared, const Annotations& notes,
+                                         const std::string& prefix) {
+  std::vector<std::string> names;
+  for (const std::string& key : {std::string("cell.set"), prefix + "cell.set"}) {
+    const std::string set = declared.contains(key) ? setOfChoice(notes, declared.text(key)) : "";
+    for (const std::string& name : columnsOfSet(notes, set)) names.push_back(name);
+  }
+  return names;
 }
 
 ParameterSpec specOf(const CellVariable& constant) {
@@ -193,9 +239,9 @@ void declareCellConstants(ParameterReader& reader, CellModel& model, const CellP
                           const std::string& prefix) {
   const bool hasSameModel = hasSameChoice(reader.declared(), prefix, "cell.model");
   const bool hasSameSet = hasSameChoice(reader.declared(), prefix, "cell.set");
-  const std::vector<std::string> namesInSets = split(model.annotations.text("set_columns"), ',');
+  const std::vector<std::string> namesInSets = constantsOfSets(reader.declared(), model.annotations, prefix);
   // A drug reaches every region that has its current. Other constants are inherited within one model, but for
-  // those that the region's own set gives.
+  // those that either set gives, if the region has its own.
   const auto inherits = [&](std::size_t index) {
     const CellVariable& constant = model.constants[index];
     if (prefix.empty() || !reader.declared().contains(keyOf(constant))) return false;

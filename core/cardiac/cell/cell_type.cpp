@@ -29,6 +29,22 @@ CellModel inMillivolts(CellModel model) {
   return model;
 }
 
+bool firesUnpaced(const CellModel& model, const std::vector<double>& constants) {
+  try {
+    return !std::isnan(firstSpontaneousBeat(model, constants));
+  } catch (const RunError&) {
+    return false;  // The run will say where it blows up.
+  }
+}
+
+/// Whether the beat spends less than two thirds of its duration in the upper half of its height.
+bool isTriangular(const SampleBeat& sample, const PotentialScale& scale) {
+  const auto high = std::ranges::count_if(sample.beat.states, [&](const std::vector<double>& state) {
+    return scale.toMillivolts(state[0]) > (sample.shape.rest + sample.shape.peak) / 2;
+  });
+  return static_cast<double>(high) * sample.beat.interval < sample.shape.duration * 2 / 3;
+}
+
 }  // namespace
 
 CellType::CellType(ParameterReader& reader, Scenario& scenario) {
@@ -101,16 +117,28 @@ CablePlan CellType::cablePlan(const std::vector<double>& constants, double spaci
 std::optional<TravellingBeat> CellType::waveIn(const std::vector<double>& constants, double spacing,
                                                double diastole) const {
   // A large model gets a rougher cable, so that it opens in seconds.
-  const bool isLarge = !model_.decays.empty() && model_.states.size() > 10;
-  CablePlan plan = cablePlan(constants, isLarge ? 0.35 : std::clamp(spacing, 0.2, 0.5));
+  const bool isLarge = model_.states.size() > (model_.decays.empty() ? 30 : 10);
+  if (!isLarge) return waveInCable(constants, std::clamp(spacing, 0.2, 0.5), diastole, false);
+  // In mm/ms. A slower wave has a weak sodium current, and may be failing only because the cable is rough.
+  constexpr double slowest = 0.3;
+  std::optional<TravellingBeat> wave = waveInCable(constants, 0.35, diastole, true);
+  if (!wave || wave->speed >= slowest) return wave;
+  std::optional<TravellingBeat> finer = waveInCable(constants, 0.18, diastole, true);
+  return finer ? finer : wave;
+}
+
+std::optional<TravellingBeat> CellType::waveInCable(const std::vector<double>& constants, double spacing,
+                                                    double diastole, bool isLarge) const {
+  CablePlan plan = cablePlan(constants, spacing);
   plan.diastole = diastole;
-  if (!model_.decays.empty()) plan.mostShortfall = 25;
+  if (isLarge || !model_.decays.empty()) plan.mostShortfall = 25;
   if (isLarge) {
     plan.length = 10;
     plan.waves = 3;
-    plan.step =
-        std::min(2 * plan.step,
-                 std::max(plan.step, std::min(0.05, 1.5 / (3.3 * diffusionLoad() + stiffness(constants)))));
+    const double ofDiffusion =
+        std::max(3.3, 4 * CablePlan::diffusion / (spacing * spacing)) * diffusionLoad();
+    plan.step = std::min(2 * plan.step,
+                         std::max(plan.step, std::min(0.05, 1.5 / (ofDiffusion + stiffness(constants)))));
   }
   const std::string key =
       fmt::format("wave {} {} {} {}", model_.fingerprint(constants), plan.spacing, plan.step, diastole);
@@ -132,7 +160,6 @@ std::optional<TravellingBeat> CellType::waveIn(const std::vector<double>& consta
 }
 
 CellType::SheetPlan CellType::sheetPlan() const {
-  constexpr double mostNodes = 640;
   if (suggested("sheet_width", 0) > 0) return {suggested("sheet_width", 0), suggested("sheet_dx", 0.4)};
   const std::vector<double> constants = model_.defaultConstants();
   const double front = std::sqrt(CablePlan::diffusion * sampleBeat(constants)->shape.riseTime());
@@ -141,8 +168,16 @@ CellType::SheetPlan CellType::sheetPlan() const {
   const std::optional<TravellingBeat> wave = waveIn(constants, spacing, usualDiastole());
   // A short wave is a slow one, whose spiral has a wide core.
   const double length = wave ? wave->length() : 70;
-  const double side =
-      std::clamp(10 * std::ceil(std::max(1.1 * length, std::min(3.5 * length, 150.0)) / 10), 40.0, 240.0);
+  // A tip may wander over more than a wavelength, and that of a triangular beat, as in the atria, does. Room
+  // for it costs little if the model is small. A cell that fires by itself needs none: it never comes to
+  // rest.
+  const bool getsRoom =
+      length > 100 &&
+      (isTriangular(*sampleBeat(constants), model_.potential) || model_.states.size() <= 10) &&
+      !firesUnpaced(model_, constants);
+  const double wanted = std::max((getsRoom ? 2.2 : 1.1) * length, std::min(3.5 * length, 150.0));
+  const double side = std::clamp(10 * std::ceil(wanted / 10), 40.0, getsRoom ? 320.0 : 240.0);
+  const double mostNodes = getsRoom ? 800 : 640;
   return {side, std::ceil(std::max(spacing, side / mostNodes) * 100 - 1e-6) / 100, wave.has_value()};
 }
 
@@ -172,11 +207,7 @@ std::vector<std::string> CellType::notices(const Parameters& parameters) const {
 }
 
 bool CellType::firesByItself(const Parameters& parameters) const {
-  try {
-    return !model_.decays.empty() && !std::isnan(firstSpontaneousBeat(model_, constants(parameters)));
-  } catch (const RunError&) {
-    return false;  // The run will say where it blows up.
-  }
+  return !model_.decays.empty() && firesUnpaced(model_, constants(parameters));
 }
 
 double CellType::usualDiastole() const {

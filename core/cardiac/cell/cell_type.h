@@ -77,6 +77,8 @@ class CellType {
   double usualDiastole() const;
   std::optional<TravellingBeat> waveIn(const std::vector<double>& constants, double spacing,
                                        double diastole) const;
+  std::optional<TravellingBeat> waveInCable(const std::vector<double>& constants, double spacing,
+                                            double diastole, bool isLarge) const;
 
   std::string prefix_;
   /// The tissue's cells, if this region has the same equations. Their programs and beats then serve it too.

@@ -38,6 +38,7 @@ Tissue::Tissue(std::shared_ptr<const TissueProblem> problem, const Parameters& p
       teaching_(*this, setup(), clock(), instruments_.probes, settings_.constants),
       speedError_(setup()) {
   std::ranges::copy(teaching_.instruments(), std::back_inserter(instruments_.all));
+  instruments_.all.push_back(&spiralWatch_);
   if (setup().body)
     instruments_.all.push_back(&twelveLeads_.emplace(static_cast<MeasuredTissue&>(*this), domain(), clock(),
                                                      *instruments_.recorder, *setup().body));
@@ -273,6 +274,7 @@ void Tissue::putToRest() {
 
 void Tissue::apply(const Event& event) {
   namespace action = tissue_action;
+  spiralWatch_.noteAction(event.as<action::Any>());
   std::visit(
       Overloaded{// An event that waited for a condition has a time in the past.
                  [&](const action::Stimulate& stimulus) {

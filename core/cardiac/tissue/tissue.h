@@ -6,6 +6,7 @@
 #include "core/cardiac/teaching/teaching_aids.h"
 #include "core/cardiac/tissue/lone_cells.h"
 #include "core/cardiac/tissue/speed_error.h"
+#include "core/cardiac/tissue/spiral_watch.h"
 #include "core/cardiac/tissue/stimuli.h"
 #include "core/cardiac/tissue/tissue_problem.h"
 
@@ -114,6 +115,7 @@ class Tissue final : public Simulation, private MeasuredTissue {
 
   Parameters parameters_;
   SpeedError speedError_;
+  SpiralWatch spiralWatch_{*this, setup(), clock()};
   bool speedErrorIsStale_ = false;
   Tick nextSpeedEstimate_ = 0;
 };

@@ -11,6 +11,7 @@ namespace {
 bool isStiff(const CellModel& model, std::size_t state) {
   // A decay rate, per ms. Below it, forward Euler is stable even at twice the longest step that tissue takes.
   constexpr double stiffFrom = 5;
+  if (model.states[state].annotations.text("stiff") == "yes") return true;
   return !model.decays.empty() && !(model.decays[state] < stiffFrom);
 }
 
@@ -46,7 +47,9 @@ bool feedsOthers(Graph& graph, const std::vector<Expr>& rates, const std::vector
 
 std::vector<StiffState> stiffStatesOf(const CellModel& model, Graph& graph, const std::vector<Expr>& rates,
                                       const std::vector<bool>& gates) {
-  if (model.decays.empty()) return {};
+  bool hasAny = false;
+  for (std::size_t state = 0; state < rates.size(); ++state) hasAny = hasAny || isStiff(model, state);
+  if (!hasAny) return {};
   std::vector<std::size_t> open;
   for (std::size_t state = 1; state < rates.size(); ++state) {
     if (!gates[state]) open.push_back(state);

@@ -211,11 +211,19 @@ class ModelBuilder {
     Expr value = read(variable.formula, variable.name);
     begun_.pop_back();
     if (!variable.isState) value = meaningOf(variable, value);
-    if (const auto current = std::ranges::find(currents_, variable.name); current != currents_.end())
-      value = model_.graph.multiply(
-          value, model_.graph.leaf(Op::Constant,
-                                   firstDrug_ + static_cast<std::size_t>(current - currents_.begin())));
+    for (std::size_t drug = 0; drug < currents_.size(); ++drug) {
+      if (targetOfDrug(currents_[drug]) == variable.name)
+        value = model_.graph.multiply(value, model_.graph.leaf(Op::Constant, firstDrug_ + drug));
+    }
     return formulas_[variable.name] = value;
+  }
+
+  /// What a current's factor multiplies. A current that has parts, each of which moves its own ions, names
+  /// something that they share.
+  const std::string& targetOfDrug(const std::string& current) const {
+    const MmtVariable& variable = *variables_.at(current);
+    const std::string shared = variable.annotations.text("drug_acts_on");
+    return shared.empty() ? current : find(shared, current, variable.formula.place).name;
   }
 
   Expr meaningOf(const MmtVariable& variable, Expr written) {
