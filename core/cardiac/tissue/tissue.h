@@ -7,6 +7,7 @@
 #include "core/cardiac/tissue/lone_cells.h"
 #include "core/cardiac/tissue/recording_arrays.h"
 #include "core/cardiac/tissue/speed_error.h"
+#include "core/cardiac/tissue/spiral_watch.h"
 #include "core/cardiac/tissue/stimuli.h"
 #include "core/cardiac/tissue/tissue_problem.h"
 
@@ -116,6 +117,7 @@ class Tissue final : public Simulation, private MeasuredTissue {
 
   Parameters parameters_;
   SpeedError speedError_;
+  SpiralWatch spiralWatch_{*this, setup(), clock()};
   bool speedErrorIsStale_ = false;
   Tick nextSpeedEstimate_ = 0;
 };
