@@ -97,12 +97,12 @@ std::unique_ptr<LockedRun> openRun(const std::string& subject, const Values& cha
 std::string sweepRows(const std::string& subject, const Values& changes, const HeldFiles& files,
                       std::optional<double> until, const std::string& device,
                       const Named<std::vector<Value>>& varied, const std::vector<std::string>& measures,
-                      const std::string& folder) {
+                      const std::string& folder, bool keepsSeries) {
   std::vector<Variation> variations(varied.size());
   std::ranges::transform(varied, variations.begin(),
                          [](const auto& entry) { return Variation{entry.first, entry.second}; });
   const std::scoped_lock lock(fileMutex());
-  const Sweep sweep(scenarioFrom(subject, changes, files, until), variations, measures, folder);
+  const Sweep sweep(scenarioFrom(subject, changes, files, until), variations, measures, folder, keepsSeries);
   const DeviceChoice choice = chooseDevice(device);
   std::vector<std::string> notices;
   if (!choice.advice.empty()) notices.push_back(choice.advice);

@@ -114,6 +114,8 @@ Named<Columns> arraysOfFiles(Run& run) {
     Columns& arrays = files.emplace_back(cubes.name, Columns()).second;
     for (Cube& cube : cubes.arrays) {
       std::vector<std::size_t> shape = shapeOf(cube.size);
+      // A table with one row is still a table.
+      if (cube.dimensions == 2 && shape.size() == 1) shape.insert(shape.begin(), 1);
       if (cube.components > 1) shape.push_back(cube.components);
       arrays.emplace_back(cube.name, numbersOf(std::move(cube.values), shape));
     }

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numbers
 import os
-from collections.abc import Mapping
-from typing import Union
+from collections.abc import Iterable, Mapping
+from typing import Any, Union
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from ._errors import InputError
 from ._mesh import Mesh
 
 Path = Union[str, "os.PathLike[str]"]
-Value = Union[float, bool, Path]
+Value = Union[float, bool, Path, Iterable[Any]]
 
 # The same limit as Clock::latestTime, which keeps ticks far from overflow.
 _LATEST_TIME = 1e12
@@ -29,6 +29,11 @@ def value_of(key: str, value: object) -> float | bytes:
         return float(value)
     if isinstance(value, (str, os.PathLike)):
         return os.fsencode(value)
+    # As in a scenario file, a list is the text with spaces between its items.
+    if isinstance(value, Iterable) and key.endswith(("intervals", "variables", "pairs")):
+        return " ".join(map(str, value)).encode()
+    if isinstance(value, Iterable) and key.endswith("places"):
+        return "; ".join(" ".join(map(str, np.ravel(place))) for place in value).encode()
     raise InputError(f"{key} takes a number or a text, and not a value of type {type(value).__name__}.")
 
 

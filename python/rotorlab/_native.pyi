@@ -66,5 +66,6 @@ def sweep(
     varied: Sequence[tuple[str, Sequence[float | bytes]]],
     measures: Sequence[str],
     folder: bytes,
+    keeps_series: bool,
     /,
 ) -> str: ...

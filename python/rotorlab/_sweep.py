@@ -32,6 +32,7 @@ def sweep(
     measures: str | Iterable[str] = (),
     until: float | None = None,
     out: Path | None = None,
+    keep_series: bool = False,
     device: str | int = "all",
     check: bool = True,
 ) -> list[dict[str, Any]]:
@@ -43,6 +44,7 @@ def sweep(
             changes fastest.
         measures: Values to take from each run, such as "max:Ca_uM".
         out: A folder for sweep.csv. The same call with the same folder skips the runs that are done.
+        keep_series: Whether each row's "series" names a CSV file in `out` with that run's whole series.
         device: The devices that share the runs.
         check: Whether to raise RunError if a run fails. If not, its row's "failure" says why.
 
@@ -53,10 +55,14 @@ def sweep(
     varied = [_variation_of(key, values) for key, values in _inputs.mapping_of("vary", vary).items()]
     if not varied:
         raise InputError("vary needs at least one key.")
+    if keep_series and out is None:
+        raise InputError("keep_series needs a folder as out.")
     names = [measures] if isinstance(measures, str) else [str(name) for name in measures]
     with tempfile.TemporaryDirectory() as scratch:
         folder = os.fsencode(scratch if out is None else out)
-        outcome = json.loads(interruptibly(lambda: _native.sweep(*subject, str(device), varied, names, folder)))
+        outcome = json.loads(
+            interruptibly(lambda: _native.sweep(*subject, str(device), varied, names, folder, bool(keep_series)))
+        )
     for notice in outcome["notices"]:
         warnings.warn(notice, RunWarning, stacklevel=2)
     rows: list[dict[str, Any]] = outcome["rows"]

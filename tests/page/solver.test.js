@@ -64,6 +64,7 @@ y = 3
 const MODELS = [
   "aliev-panfilov",
   "beeler-reuter",
+  "bueno-orovio",
   "courtemanche",
   "drouhard-roberge",
   "fenton-karma",

@@ -13,6 +13,7 @@ SMALL = {"tissue.width": 20, "tissue.height": 15}
 CASES = [
     ("spiral", SMALL, 20, "host"),
     ("spiral", {**SMALL, "measure.maps": "on"}, 20, "cpu"),
+    ("single-cell", {"measure.variables": "IKr"}, 400, "host"),
     ("t-tubule", {}, 1, "cpu"),
     ("slab", {}, 1000, "cpu"),
     ("p-rules", {}, 100, "cpu"),

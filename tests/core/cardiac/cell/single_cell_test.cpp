@@ -33,17 +33,26 @@ void expectBeat(const CellModel& model, const Reference& reference) {
 
 // The figures are from CVODES with a tolerance of 1e-10, and the last from SciPy's LSODA with the same.
 TEST(SingleCell, BuiltInModelsMatchTheirReferences) {
-  const std::vector<Reference> references = {{"textbook-ventricle", 271.6, 32.87},
-                                             {"aliev-panfilov", 339.55, 19.8},
-                                             {"beeler-reuter", 288.19, 32.33},
-                                             {"courtemanche", 306.94, 24.49},
-                                             {"ten-tusscher", 299.54, 38.26},
-                                             {"drouhard-roberge", 76.88, 38.82},
-                                             {"fenton-karma", 267.19, 34.1},
-                                             {"mitchell-schaeffer", 285.26, 14.5},
-                                             {"modified-mitchell-schaeffer", 364.6, 24.65}};
+  const std::vector<Reference> references = {
+      {"textbook-ventricle", 271.6, 32.87}, {"aliev-panfilov", 339.55, 19.8},
+      {"beeler-reuter", 288.19, 32.33},     {"courtemanche", 306.94, 24.49},
+      {"ohara-rudy", 303.23, 44.56},        {"tor-ord", 272.46, 33.25},
+      {"bueno-orovio", 272.22, 41.44},      {"ten-tusscher", 299.54, 38.26},
+      {"drouhard-roberge", 76.88, 38.82},   {"fenton-karma", 267.19, 34.1},
+      {"mitchell-schaeffer", 285.26, 14.5}, {"modified-mitchell-schaeffer", 364.6, 24.65}};
   EXPECT_EQ(references.size(), builtInCellModels().size());
   for (const Reference& reference : references) expectBeat(builtIn(reference.model), reference);
+}
+
+TEST(SingleCell, EachParameterSetMatchesItsReference) {
+  const std::vector<std::string> lines = split(std::string(trim(readFile("tests/data/cell_sets.csv"))), '\n');
+  ASSERT_EQ(lines.size(), 16);
+  for (const std::string& line : std::span(lines).subspan(1)) {
+    const std::vector<std::string> cells = split(line, ',');
+    ParameterReader reader(settingsFrom("cell.model=" + cells[0] + " cell.set=" + cells[1]));
+    Scenario scenario;
+    expectBeat(declareCellModel(reader, scenario), {line, std::stod(cells[2]), std::stod(cells[3])});
+  }
 }
 
 TEST(SingleCell, TracesFollowTheReferencesAwayFromTheUpstroke) {
