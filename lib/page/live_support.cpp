@@ -170,7 +170,7 @@ double estimatedTissueBytes(const Experiment& experiment) {
   const bool hasPattern = experiment.parameters.text("tissue.start") != "rest";
   const auto fields = static_cast<double>(setup.factors.size() + (setup.domain->fibres.empty() ? 0 : 1));
   if (setup.savedStart) return 4 * nodes * (states + 2);
-  return 2500 * states + 3 * fields * nodes + (hasPattern ? 0.7 * nodes + 2000 * states : 0);
+  return 2500 * states + 3 * fields * nodes + (hasPattern ? 0.7 * nodes + 22'000 * states : 0);
 }
 
 }  // namespace rotorlab

@@ -167,10 +167,11 @@ class Run:
     def state(self, name: str, *, solver_nodes: bool = False) -> NDArray[Any]:
         """Return one of the `states` with all its digits, arranged like a field.
 
-        A state of whole numbers, such as the labels of a tissue, comes as a checkpoint holds it.
+        A single cell has one value. A state of whole numbers, such as the labels of a tissue, comes as a checkpoint holds it.
         """
         values = np.asarray(self._native.state(str(name)))
-        return values if solver_nodes or values.dtype.kind != "f" else self._layout().arranged(values)
+        is_flat = solver_nodes or values.size == 1 or values.dtype.kind != "f"
+        return values if is_flat else self._layout().arranged(values)
 
     def set_state(self, name: str, values: ArrayLike, *, solver_nodes: bool = False) -> None:
         """Overwrite a state with values that broadcast to the shape that `state` gives.
@@ -263,7 +264,9 @@ class Run:
     def _write(self, name: str, values: ArrayLike, solver_nodes: bool, keeps_gaps: bool) -> None:
         flat = np.asarray(self._native.state(name))
         # The extension says why a state of whole numbers cannot be written.
-        if flat.dtype.kind == "f":
+        if flat.size == 1:
+            flat = _fitted(name, values, (1,))
+        elif flat.dtype.kind == "f":
             present, layout = flat, self._layout()
             given = _fitted(name, values, (present if solver_nodes else layout.arranged(present)).shape)
             flat = given if solver_nodes else layout.flattened(given, present)

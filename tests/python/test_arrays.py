@@ -125,3 +125,12 @@ def test_a_tree_has_a_value_and_a_parent_for_each_compartment():
     assert len(parents) > at_first
     assert parents[0] == -1 and (parents < np.arange(len(parents))).all()
     assert all(run.field(key).shape == parents.shape for key in run.fields)
+
+
+def test_a_single_cell_fires_from_a_written_potential():
+    run = rotorlab.open("single-cell", {"bench.mode": "free"})
+    run.advance(5)
+    run.set_state("Vm", -30)
+    assert run.state("Vm") == [-30]
+    run.advance(20)
+    assert run.series()["Vm_mV"].max() > 20

@@ -130,7 +130,7 @@ def test_a_comparison_has_the_same_copy(summary_of):
         simulation = "cardiac"
         until = 10
         parameters = { tissue.start = "spiral", tissue.width = 20, tissue.height = 15 }
-        compare = { key = "tissue.diffusion", value = 0.05 }
+        comparison = { key = "tissue.diffusion", value = 0.05 }
         """)
     run = rotorlab.open("pair.toml")
     run.act("stimulate", x=3, y=3, at=2)

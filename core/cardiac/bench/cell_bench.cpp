@@ -150,10 +150,10 @@ std::string CellBench::textOfBiomarkers() const {
   if (std::isnan(valueOf("apd90")))
     return drive_.clamp ? "The cell is clamped, so it has no beats." : "No beat has repolarised yet.";
   std::string text = fmt::format(
-      "Beat {:.0f}\nRest {:.1f} mV, peak {:.1f} mV\nUpstroke {:.0f} mV/ms\nAPD30 {:.1f} ms\nAPD50 {:.1f} "
-      "ms\nAPD90 {:.1f} ms\nAfterdepolarisations: {:.0f} early, {:.0f} delayed",
-      valueOf("beat"), valueOf("rest"), valueOf("peak"), valueOf("upstroke"), valueOf("apd30"),
-      valueOf("apd50"), valueOf("apd90"), valueOf("early"), valueOf("delayed"));
+      "APD30 {:.0f}, APD50 {:.0f}, APD90 {:.1f} ms\nRest {:.1f}, peak {:.1f} mV\nUpstroke {:.0f} "
+      "mV/ms\nAfterdepolarisations: {:.0f} early, {:.0f} delayed",
+      valueOf("apd30"), valueOf("apd50"), valueOf("apd90"), valueOf("rest"), valueOf("peak"),
+      valueOf("upstroke"), valueOf("early"), valueOf("delayed"));
   if (calcium_)
     text += fmt::format("\nCalcium {:.3g} to {:.3g} {}", valueOf("calcium_rest"), valueOf("calcium_peak"),
                         model().states[*calcium_].unit);

@@ -50,7 +50,8 @@ void roundToTicks(Event& event, const Clock& clock) {
   if (!event.arguments.contains("strength")) return;
   event.time = clock.timeAt(clock.tickAt(event.time));
   for (const char* key : {"duration", "period"}) {
-    if (const std::optional<double> span = numberIn(event.arguments, key))
+    // A period of 0 is that of a single pulse.
+    if (const std::optional<double> span = numberIn(event.arguments, key); span && *span > 0)
       event.arguments[key].value = clock.timeAt(clock.ticksIn(*span));
   }
 }

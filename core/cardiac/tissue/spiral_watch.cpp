@@ -10,6 +10,7 @@ namespace rotorlab {
 namespace {
 
 constexpr const char* savedWatch = "spiral_watch";
+constexpr const char* adviceNote = "spiral_advice";
 
 /// Sliders that only measure, or that change the step, leave the waves as they were.
 bool haveSameWaves(const TissueSetup& setup, const Parameters& before, const Parameters& after) {
@@ -29,9 +30,10 @@ bool haveSameWaves(const TissueSetup& setup, const Parameters& before, const Par
 
 void SpiralWatch::update(const Parameters& parameters) {
   if (!parameters_) {
-    const bool isImported = !setup_->mainCells().model().decays.empty();
-    isWatching_ = isImported && parameters.text("tissue.start") == "spiral" && !domain().mesh &&
-                  domain().dimensions() == 2;
+    const CellModel& model = setup_->mainCells().model();
+    const bool isImported = !model.decays.empty();
+    isWatching_ = (isImported || !model.annotations.text(adviceNote).empty()) &&
+                  parameters.text("tissue.start") == "spiral" && !domain().mesh && domain().dimensions() == 2;
     parameters_ = parameters;
   }
   isWatching_ = isWatching_ && haveSameWaves(*setup_, *parameters_, parameters);
@@ -69,6 +71,8 @@ std::string SpiralWatch::noticeOfDeath(double excitedPercent) const {
            ": the whole sheet is excited and does not return to rest. 'rotorlab cell' shows whether one "
            "cell does.";
   }
+  if (const std::string advice = setup_->mainCells().model().annotations.text(adviceNote); !advice.empty())
+    return when + ". " + advice;
   const TravellingBeat wave = setup_->mainCells().travellingBeat(*parameters_);
   const double width = (grid().nx - 1) * grid().spacing;
   const double height = (grid().ny - 1) * grid().spacing;
@@ -83,8 +87,11 @@ std::string SpiralWatch::noticeOfDeath(double excitedPercent) const {
       when, cause, grid().origin.x + lastPlace_.x, grid().origin.y + lastPlace_.y, wave.length(), side,
       10 * std::ceil(std::max(1.5 * side, 2 * wave.length()) / 10));
   if (lastSeen_ < 2 * wave.length() / wave.speed) {
-    notice += fmt::format(", or, since it hardly turned, a tissue.diastole of {:.0f} ms",
-                          1.5 * parameters_->number("tissue.diastole"));
+    notice += fmt::format(
+        ". Since it hardly turned, its front may be too weak for this grid: try a tissue.dx of {:.2g} mm, or "
+        "a "
+        "tissue.diastole of {:.0f} ms",
+        grid().spacing / 2, 1.5 * parameters_->number("tissue.diastole"));
   }
   return notice + ".";
 }

@@ -6,8 +6,9 @@
 
 namespace rotorlab {
 
-/// Says when and why the spiral that a sheet of imported cells starts with has died. It says nothing once the
-/// user has changed the tissue, since the spiral's end may then be what was wanted.
+/// Says when and why the spiral that a sheet starts with has died, if its cell model is imported or has
+/// advice for that case. It says nothing once the user has changed the tissue, since the spiral's end may
+/// then be what was wanted.
 class SpiralWatch final : public Instrument {
  public:
   SpiralWatch(MeasuredTissue& tissue, const TissueSetup& setup, const Clock& clock)

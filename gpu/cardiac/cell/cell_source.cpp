@@ -8,11 +8,11 @@ namespace rotorlab {
 
 namespace {
 
-/// A GPU's single-precision exponential is quicker than rows scattered over a table. A CPU's is quicker only
-/// if few are needed.
+/// A GPU's single-precision exponential is quicker than rows scattered over a table. Others are quicker only
+/// if few are needed. Such small models also have thresholds, which a table would blur.
 bool wantsTables(const CellProgram& program, bool doublePrecision, KernelShape shape) {
   constexpr std::size_t fewCalls = 4;
-  return doublePrecision || (shape != KernelShape::Gpu && CellKernel::tabulatedCalls(program) > fewCalls);
+  return (doublePrecision || shape != KernelShape::Gpu) && CellKernel::tabulatedCalls(program) > fewCalls;
 }
 
 }  // namespace

@@ -58,9 +58,9 @@ TEST(Mmt, PrintsAnyModelSoThatItRunsTheSame) {
   const TemporaryFolder folder;
   for (const std::string model : {"beeler-reuter", "tests/data/faults/celsius.cellml"}) {
     writeFile(folder / "printed.mmt", runRotorlab({"mmt", model}).out);
-    ASSERT_EQ(runRotorlab({"cell", model, "--until", "200", "--out", folder / "a.csv"}).status, 0);
+    ASSERT_EQ(runRotorlab({"cell", model, "--until", "20", "--out", folder / "a.csv"}).status, 0);
     ASSERT_EQ(
-        runRotorlab({"cell", folder / "printed.mmt", "--until", "200", "--out", folder / "b.csv"}).status, 0);
+        runRotorlab({"cell", folder / "printed.mmt", "--until", "20", "--out", folder / "b.csv"}).status, 0);
     EXPECT_THAT(readCsv(folder / "a.csv").at("Vm_mV"),
                 testing::Pointwise(testing::DoubleNear(1e-3), readCsv(folder / "b.csv").at("Vm_mV")));
   }

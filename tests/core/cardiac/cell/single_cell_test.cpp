@@ -55,6 +55,15 @@ TEST(SingleCell, EachParameterSetMatchesItsReference) {
   }
 }
 
+// The reference is Myokit's, with the one model's sodium current put into the other's file.
+TEST(SingleCell, OHaraRudyTakesTenTusschersSodiumCurrent) {
+  ParameterReader reader(settingsFrom("cell.model=ohara-rudy cell.set=epi"));
+  Scenario scenario;
+  CellModel model = declareCellModel(reader, scenario);
+  std::ranges::find(model.constants, "ina.ten_tusscher", &CellVariable::name)->value = 1;
+  expectBeat(model, {"ohara-rudy", 259.89, 47.22});
+}
+
 TEST(SingleCell, TracesFollowTheReferencesAwayFromTheUpstroke) {
   for (const auto& [name, file] :
        {std::pair("beeler-reuter", "br77.csv"), std::pair("drouhard-roberge", "brdr_wang.csv"),

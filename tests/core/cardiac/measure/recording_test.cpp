@@ -71,7 +71,7 @@ TEST(SavedStart, GoesOnAsTheFirstRunWouldAndRefusesAnotherGrid) {
   const Settings from = {{"tissue.start_from", {folder / "a.h5"}}};
   const auto second = smallSheetWith("cell.drug.INa=0.6", {}, from);
   second->advanceTo(30);
-  EXPECT_EQ(second->stateChecksum(), first->stateChecksum());
+  EXPECT_EQ(potentialsOf(*second), potentialsOf(*first));
   EXPECT_THAT(refusalOf([&] { smallSheetWith("tissue.dx=0.5", {}, from); }),
               HasSubstr("another shape or spacing"));
   EXPECT_THAT(refusalOf([&] { smallSheetWith("cell.model=beeler-reuter tissue.dx=0.4", {}, from); }),

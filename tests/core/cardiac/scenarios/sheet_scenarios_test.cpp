@@ -54,9 +54,9 @@ TEST(CardiacScenario, BeelerReuterBreakupReachesThreeTips) {
   EXPECT_GE(std::ranges::max(tipsFrom(seriesOf(experimentOf("br-breakup"), 2000), 0)), 3);
 }
 
-class EveryModel : public testing::TestWithParam<std::string> {};
+class SmallSheetModel : public testing::TestWithParam<std::string> {};
 
-TEST_P(EveryModel, S1S2MakesASpiralAndAShockEndsIt) {
+TEST_P(SmallSheetModel, S1S2MakesASpiralAndAShockEndsIt) {
   const auto run = startRun(experimentOf("spiral", "cell.model=" + GetParam()), testDevice());
   run->advanceTo(100);
   EXPECT_GE(run->takeSamples().last(2), 1) << "The spiral that it starts with.";
@@ -70,7 +70,12 @@ TEST_P(EveryModel, S1S2MakesASpiralAndAShockEndsIt) {
   EXPECT_LT(std::ranges::max(potentialsOf(*run)), -70);
 }
 
-INSTANTIATE_TEST_SUITE_P(CardiacScenario, EveryModel, testing::ValuesIn(builtInCellModels()));
+// The spirals of the other three need sheets that only a graphics card can run. See lasting_spirals_test.cpp.
+INSTANTIATE_TEST_SUITE_P(CardiacScenario, SmallSheetModel,
+                         testing::Values("aliev-panfilov", "beeler-reuter", "courtemanche",
+                                         "drouhard-roberge", "fenton-karma", "mitchell-schaeffer",
+                                         "modified-mitchell-schaeffer", "ten-tusscher",
+                                         "textbook-ventricle"));
 
 TEST(CardiacScenario, S1S2LeavesOneLastingSpiralOnTheRestingSheet) {
   const auto run = startRun(experimentOf("resting-sheet"), testDevice());
