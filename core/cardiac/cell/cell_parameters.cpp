@@ -104,7 +104,7 @@ std::vector<std::string> columnsOfSet(const Annotations& notes, const std::strin
 
 /// The annotation "set_columns" names constants, and each other "set_NAME" lists their values.
 void declareSet(ParameterReader& reader, CellModel& model, const std::string& prefix) {
-  Annotations& notes = model.annotations;
+  const Annotations& notes = model.annotations;
   std::vector<std::string> choices;
   std::map<std::string, std::string> labels;
   for (const std::string& set : setsOf(notes)) {
@@ -133,10 +133,6 @@ void declareSet(ParameterReader& reader, CellModel& model, const std::string& pr
                                                                                   : "set_columns"));
     }
     constant->value = *value;
-  }
-  for (const char* key : {"sheet_width", "sheet_dx", "spiral_diastole"}) {
-    if (const std::string own = notes.text(fmt::format("{}_of_{}", key, chosen)); !own.empty())
-      notes.entries[key] = own;
   }
 }
 
