@@ -148,6 +148,9 @@ WindowLayout::Plan WindowLayout::planForAllControls() const {
   if (panes_.scenes->isComparing())
     return {Plan::Place::UnderScene, false, panes_.charts->board().showsEcg() ? 47 : 33};
   if (!panes_.charts->needsColumn()) return {Plan::Place::UnderScene, false, 27};
+  // A strip needs little height.
+  if (rendererFor(controller_->current()->experiment.description()).isWide)
+    return {Plan::Place::UnderScene, false, 64};
   return {Plan::Place::BesideScene, true, panes_.charts->board().showsEcg() ? 47 : 40};
 }
 

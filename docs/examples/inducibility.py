@@ -13,7 +13,7 @@ def study(nodes: list[int], intervals: list[float], changes: dict[str, Any]) -> 
     paced = rotorlab.open(SCENARIO, {**changes, "events.pacing.intervals": "2x600"})
     paced.advance(1800)
     paced.save("paced.h5")
-    vary = {"events.pacing.node": nodes, "events.pacing.intervals": intervals}
+    vary: dict[str, Any] = {"events.pacing.node": nodes, "events.pacing.intervals": intervals}
     return rotorlab.sweep(SCENARIO, vary, {**changes, "tissue.start_from": "paced.h5"}, measures="excited_percent")
 
 

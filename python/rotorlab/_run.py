@@ -167,7 +167,8 @@ class Run:
     def state(self, name: str, *, solver_nodes: bool = False) -> NDArray[Any]:
         """Return one of the `states` with all its digits, arranged like a field.
 
-        A single cell has one value. A state of whole numbers, such as the labels of a tissue, comes as a checkpoint holds it.
+        A single cell has one value. A state of whole numbers, such as the labels of a tissue, comes as a
+        checkpoint holds it.
         """
         values = np.asarray(self._native.state(str(name)))
         is_flat = solver_nodes or values.size == 1 or values.dtype.kind != "f"

@@ -11,6 +11,8 @@ namespace rotorlab {
 
 namespace {
 
+constexpr const char* savedStartKey = "tissue.start_from";
+
 void checkFit(const Snapshot& saved, const TissueSetup& setup, const std::string& file) {
   const Domain& domain = *setup.domain;
   if (!saved.contains("state/labels"))
@@ -38,19 +40,21 @@ void checkFit(const Snapshot& saved, const TissueSetup& setup, const std::string
 
 }  // namespace
 
-void declareSavedStart(ParameterReader& reader, Scenario& scenario, TissueSetup& setup,
-                       const ShapeReaders& readers) {
-  constexpr const char* key = "tissue.start_from";
-  reader.beginGroup("Tissue");
-  const std::string file = reader.text({.key = key,
-                                        .label = "Start from",
-                                        .initial = "none",
-                                        .help = "A checkpoint of the same shape and cell model. The cells "
-                                                "start in its states, at time 0, in place of tissue.start.",
-                                        .choices = {"none"},
-                                        .fileExtensions = {".h5"}});
+void declareSavedStart(ParameterReader& reader) {
+  reader.declare({.key = savedStartKey,
+                  .label = "Start from",
+                  .initial = "none",
+                  .help = "A checkpoint of the same shape and cell model. The cells "
+                          "start in its states, at time 0, in place of tissue.start.",
+                  .choices = {"none"},
+                  .fileExtensions = {".h5"}});
+}
+
+void readSavedStart(ParameterReader& reader, Scenario& scenario, TissueSetup& setup,
+                    const ShapeReaders& readers) {
+  const std::string file = reader.declared().text(savedStartKey);
   if (file == "none") return;
-  auto saved = std::make_shared<Snapshot>(readers.checkpoint(locateFile(reader, scenario, key)));
+  auto saved = std::make_shared<Snapshot>(readers.checkpoint(locateFile(reader, scenario, savedStartKey)));
   checkFit(*saved, setup, file);
   if (saved->get<Label>("state/labels") != setup.domain->labels)
     scenario.notices.push_back(fmt::format(

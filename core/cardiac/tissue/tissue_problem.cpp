@@ -155,13 +155,14 @@ TissueProblem::TissueProblem(ParameterReader& reader, Scenario& scenario, bool p
   const auto cells = std::make_shared<const CellType>(reader, scenario);
   const std::shared_ptr<Domain> domain = declareTissue(reader, scenario, *cells, prefersSolid, readers);
   setup->domain = domain;
+  declareSavedStart(reader);
   declareNamedFields(reader, scenario, *domain, readers);
   setup->regions = declareRegions(reader, scenario, *domain, cells, scenario.notices);
   declareHeart(reader, scenario, *domain, *setup, readers);
   fibrosis_ = Fibrosis(reader, *domain);
   declareSpatialFactors(reader, scenario, *setup, readers, scenario.notices);
 
-  declareSavedStart(reader, scenario, *setup, readers);
+  readSavedStart(reader, scenario, *setup, readers);
   setup->recording = declareRecording(reader, scenario, *domain, cells->model());
 
   Rotors::declare(reader);
