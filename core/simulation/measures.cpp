@@ -12,7 +12,7 @@ namespace rotorlab {
 namespace {
 
 /// From the first deflection to where the tangent to the steepest part of the T wave's return meets 0. NaN if
-/// the beat has not ended.
+/// the beat has not ended, or another follows it.
 double qtOfOneBeat(const std::vector<double>& times, const std::vector<double>& values) {
   constexpr double longestQrs = 120;  // ms
   const auto size = [](double value) { return std::abs(value); };
@@ -24,6 +24,13 @@ double qtOfOneBeat(const std::vector<double>& times, const std::vector<double>& 
       values.begin() + (std::ranges::lower_bound(times, timeAt(onset) + longestQrs) - times.begin());
   const auto peak = std::ranges::max_element(afterQrs, values.end(), {}, size);
   if (peak == values.end() || size(values.back()) > 0.1 * size(*peak)) return NAN;
+  const auto largestStep = [&](auto first, auto last) {
+    double step = 0;
+    for (; first + 1 < last; ++first) step = std::max(step, size(first[1] - first[0]));
+    return step;
+  };
+  // Only a QRS complex is so steep.
+  if (largestStep(afterQrs, values.end()) > 0.3 * largestStep(values.begin(), afterQrs)) return NAN;
   double steepest = 0;
   double end = NAN;
   for (auto sample = peak; sample + 1 != values.end() && *sample * *peak > 0; ++sample) {
@@ -51,8 +58,13 @@ Value measureOf(const std::string& name, const std::vector<ColumnInfo>& columns,
                                                 .choices = {"min", "max", "mean", "last", "argmax", "qt"}},
                                                {name.substr(0, colon), origin}));
   const std::string key = name.substr(colon + 1);
-  const auto column =
+  auto column =
       std::ranges::find(columns, lowerCase(key), [](const ColumnInfo& info) { return lowerCase(info.key); });
+  const auto hasAlias = [&](const ColumnInfo& info) {
+    return !key.empty() && lowerCase(info.alias) == lowerCase(key);
+  };
+  if (column == columns.end() && std::ranges::count_if(columns, hasAlias) == 1)
+    column = std::ranges::find_if(columns, hasAlias);
   if (column == columns.end()) {
     for (const ColumnInfo& info : columns) known.push_back(info.key);
     const char* hint =

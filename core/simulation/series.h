@@ -23,6 +23,7 @@ struct ColumnInfo {
   std::string needs;       ///< A live parameter that must be "on" for it to have values.
   std::string aid;         ///< It is drawn only while this aid is on.
   double chartFactor = 1;  ///< On what is drawn; the label has to say so.
+  std::string alias;       ///< A shorter name, by which a measure finds it too.
 };
 
 /// One row of samples a tick. The first column is time; NaN marks a column that is not in use.

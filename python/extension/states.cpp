@@ -49,6 +49,8 @@ std::vector<std::string> namesIn(const std::map<std::string, StatePlace>& states
 StatePlace placeOfState(const std::string& name, const Snapshot& snapshot, Run& run) {
   const std::map<std::string, StatePlace> states = statesIn(snapshot, run);
   if (const auto known = matchWord(name, namesIn(states))) return states.at(*known);
+  const auto endsInName = [&](const auto& entry) { return entry.first.ends_with("." + name); };
+  if (std::ranges::count_if(states, endsInName) == 1) return std::ranges::find_if(states, endsInName)->second;
   if (std::ranges::count(run.experiment().description().fields(), name, &FieldInfo::key) > 0) {
     throw InputError(
         fmt::format("The field '{}' is not a state, but follows from the run. The states are {}.", name,

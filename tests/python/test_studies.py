@@ -21,15 +21,17 @@ def test_the_slope_sets_grow_steeper_and_the_steepest_alternates():
     assert np.ptp(curves[0]["duration"], axis=1).max() < 5 < 50 < np.ptp(curves[3]["duration"], axis=1).max()
 
 
-def test_the_electrodes_beat_at_the_dominant_frequency_until_a_line_isolates_them():
-    result = study_of("fibrillation")({"tissue.dx": 0.5, "solver.dt": 0.05})
+def test_the_electrodes_beat_at_the_dominant_frequency_until_a_line_ends_the_rotor():
+    small = {"tissue.dx": 0.5, "solver.dt": 0.05}
+    assert study_of("fibrillation")({**small, "events.ablation.at": 9000})["series"]["excited_percent"][-1] > 10
+    result = study_of("fibrillation")(small)
     series = result["series"]
     assert np.nanmin(result["phase"]) < -3 and np.nanmax(result["phase"]) > 3
-    assert 0.02 < np.isnan(result["Vm"]).mean() < 0.1
+    assert 0.08 < np.isnan(result["Vm"]).mean() < 0.12
     assert np.allclose(series["e31-e32_mV"], series["e31_mV"] - series["e32_mV"], atol=1e-4)
     spectrum = abs(np.fft.rfft(series["e32_mV"][440:3000], 10000))
     assert abs(10 + spectrum[10:120].argmax() - 10 * np.nanmedian(result["frequency"][60:80, -20:])) < 5
-    assert np.ptp(series["e31-e32_mV"][3500:]) < 0.05 * np.ptp(series["e31-e32_mV"][2500:3000])
+    assert series["excited_percent"][-1] == 0
 
 
 def test_qt_grows_with_the_dose_and_lies_where_the_ecg_ends():

@@ -39,10 +39,10 @@ void declareBench(ParameterReader& reader) {
                   .live = true,
                   .choices = {"paced", "clamp", "free"},
                   .choiceLabels = {{"paced", "Paced"}, {"clamp", "Voltage clamp"}, {"free", "Left alone"}}});
-  const double period =
-      reader.number(withSlider({"bench.period", "Cycle length", "ms", 1000.0, 50, 10'000,
-                                "From one stimulus or step to the next. The first is at 10 ms."},
-                               200, 2000));
+  const double period = reader.number(withSlider(
+      {"bench.period", "Cycle length", "ms", 1000.0, 50, 10'000,
+       "From one stimulus or step to the next. The first is at 10 ms, or at 0 if it follows pre-pacing."},
+      200, 2000));
   for (const ParameterSpec& spec : pulseArguments("bench.")) reader.declare(spec);
   reader.declare(withSlider(
       {"bench.holding", "Holding potential", "mV", -80.0, -200, 200, "Of the clamp, between its steps."},
@@ -52,6 +52,8 @@ void declareBench(ParameterReader& reader) {
   reader.declare(withSlider(
       {"bench.step_length", "Step length", "ms", 300.0, 0, 10'000, "How long each step of the clamp lasts."},
       0, 1000));
+  reader.number({"bench.settle", "Hold first", "ms", 2000.0, 0, 600'000,
+                 "How long a cell that starts clamped is at the holding potential before time 0."});
   reader.suggest({{"cell.prepace_period", {period}},
                   {"cell.model", {"ten-tusscher"}},
                   {doseKey, {0.0}},
@@ -83,8 +85,9 @@ bool benchKeyDependsOn(const std::string& key, const std::string& changed) {
   const bool isConstant = key.starts_with("cell.") && std::ranges::count(key, '.') > 1;
   if (changed == "cell.set") return isConstant && !key.starts_with("cell.drug.");
   if (changed != "cell.model") return false;
+  // An IC50 stays if it names its current as all models do, and not by this model's component.
   return isConstant || key == "cell.set" || key == "cell.state" || key.starts_with("measure.") ||
-         (key.starts_with("drug.") && key != doseKey);
+         (key.starts_with("drug.") && std::ranges::count(key, '.') > 2);
 }
 
 }  // namespace
@@ -95,6 +98,12 @@ BenchProblem::BenchProblem(ParameterReader& reader, Scenario& scenario) {
   model_ = declareCellEquations(reader, scenario);
   declareCellConstants(reader, model_, compileCell(model_, Scheme::RushLarsen, Surroundings::Tissue));
   std::ranges::copy(model_.notices, std::back_inserter(scenario.notices));
+  const Parameters& declared = reader.declared();
+  if (declared.text("bench.mode") == "clamp" &&
+      declared.number("bench.step_length") >= declared.number("bench.period"))
+    scenario.notices.emplace_back(
+        "bench.step_length is no shorter than bench.period, so the clamp never returns to the holding "
+        "potential.");
   reader.beginGroup("Measurements");
   declareRecorded(reader);
   describe(declareTicks(reader), scenario, reader.declared());
@@ -167,8 +176,10 @@ void BenchProblem::describe(const Clock& clock, const Scenario& scenario, const 
     description_.columns.push_back({columnKeyOf(info), name,
                                     info.unit.empty() ? "Variables" : "In " + info.unit,
                                     static_cast<int>(description_.columns.size() - 2) % neutralColour});
+    description_.columns.back().alias = shortNameOf(name);
   }
-  if (const std::string key = drugKeyOf(model_, "III"); parameters.contains(key))
+  if (const std::string key = parameters.isChosen(doseKey) ? doseKey : drugKeyOf(model_, "III");
+      parameters.contains(key))
     description_.presentation.controls.push_back(key);
 }
 

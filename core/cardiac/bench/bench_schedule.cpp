@@ -29,6 +29,12 @@ double BenchSchedule::Pulse::startBy(double time) const {
   return period > 0 ? start + period * std::max(0.0, std::floor((time - start + sameTime) / period)) : start;
 }
 
+// Pre-pacing ends just as its next stimulus is due.
+BenchSchedule::BenchSchedule(const Parameters& parameters)
+    : cycle_{.start = parameters.number("cell.prepace") > 0 && parameters.text("bench.mode") != "clamp"
+                          ? 0.0
+                          : 10.0} {}
+
 void BenchSchedule::update(const Parameters& parameters, double now) {
   mode_ = parameters.text("bench.mode");
   holding_ = parameters.number("bench.holding");

@@ -14,6 +14,8 @@ class BenchSchedule {
     bool beginsBeat = false;  ///< A stimulus begins just then.
   };
 
+  explicit BenchSchedule(const Parameters& parameters);
+
   /// A new cycle length counts from the last cycle's start.
   void update(const Parameters& parameters, double now);
   void add(const bench_action::Stimulate& stimulus, double start);
@@ -42,7 +44,7 @@ class BenchSchedule {
 
   static auto pulseTable();
 
-  Pulse cycle_{.start = 10};
+  Pulse cycle_;
   std::string mode_;
   double holding_ = 0;
   double step_ = 0;

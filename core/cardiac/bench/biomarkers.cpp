@@ -69,10 +69,9 @@ Biomarkers::Biomarkers(std::optional<std::string> calciumUnit)
 
 void Biomarkers::add(const Sample& sample) {
   constexpr double latency = 50;  // ms
-  constexpr double repolarised = -50;
   const bool fires =
       !trace_.empty() && trace_.back().potential < firesAbove && sample.potential >= firesAbove;
-  if (fires && lowest_ < repolarised && (!hasBegun_ || sample.time > trace_.front().time + latency)) {
+  if (fires && lowest_ < repolarisedBelow && (!hasBegun_ || sample.time > trace_.front().time + latency)) {
     beginBeat();
     rest_ = lowest_;
   }
@@ -93,7 +92,7 @@ std::vector<double> Biomarkers::rowOfTrace() const {
   const Trace trace = trace_;
   const auto peak = std::ranges::max_element(trace, {}, &Sample::potential);
   const auto steepest = std::ranges::max_element(trace.begin(), peak + 1, {}, &Sample::slope);
-  const bool hasFired = peak->potential > firesAbove && peak->potential > rest_ + 30;
+  const bool hasFired = peak->potential > firesAbove && rest_ <= repolarisedBelow;
   std::vector<double> row = {static_cast<double>(beats_.rowCount() + 1), trace.front().time, rest_,
                              peak->potential, steepest->slope};
   double end = NAN;
@@ -133,6 +132,15 @@ Results Biomarkers::results() const {
   Results results;
   for (std::size_t column = 0; column < columns_.size(); ++column)
     results.emplace_back(columns_[column].key, count == 0 ? NAN : rows.at(count - 1, column));
+  const auto beatsAbove = [&](const char* key, double level) {
+    const auto column =
+        static_cast<std::size_t>(std::ranges::find(columns_, key, &ColumnInfo::key) - columns_.begin());
+    double beats = 0;
+    for (std::size_t row = 0; row < rows.rowCount(); ++row) beats += rows.at(row, column) > level ? 1 : 0;
+    return beats;
+  };
+  results.emplace_back("unrepolarised_beats", beatsAbove("rest_mV", repolarisedBelow));
+  results.emplace_back("beats_with_early_afterdepolarisations", beatsAbove("early_afterdepolarisations", 0));
   return results;
 }
 

@@ -16,6 +16,8 @@ class Biomarkers {
     double calcium = 0;
   };
 
+  static constexpr double repolarisedBelow = -50;  ///< mV
+
   /// `calciumUnit` is null if the model has no calcium.
   explicit Biomarkers(std::optional<std::string> calciumUnit);
 
@@ -25,7 +27,8 @@ class Biomarkers {
 
   /// One row for each beat, the last of which may not have ended.
   DataTable table() const;
-  /// Those of the last beat, or of the one before if the last has not repolarised yet.
+  /// Those of the last beat, or of the one before if the last has not repolarised yet; and counts over all
+  /// beats.
   Results results() const;
 
   void save(Snapshot& snapshot) const;

@@ -20,8 +20,17 @@ CellBench::CellBench(std::shared_ptr<const BenchProblem> problem, const Paramete
     : problem_(std::move(problem)),
       calcium_(calciumStateOf(model())),
       variables_(model(), problem_->recorded()),
+      schedule_(parameters),
       biomarkers_(calcium_ ? std::optional(model().states[*calcium_].unit) : std::nullopt) {
   update(parameters);
+  if (const double settle = parameters.number("bench.settle");
+      settle > 0 && parameters.text("bench.mode") == "clamp") {
+    AdaptiveCell::Drive holding = schedule_.from(0).drive;
+    holding.until = settle;
+    cell_->drive(holding);
+    cell_->advanceTo(settle);
+    restartFrom(cell_->state());
+  }
 }
 
 void CellBench::update(const Parameters& parameters) {
@@ -59,7 +68,7 @@ void CellBench::stepTick(Biomarkers* biomarkers) {
     if (cell_->time() >= drive_.until) {
       const BenchSchedule::Stretch stretch = schedule_.from(cell_->time());
       cell_->drive(drive_ = stretch.drive);
-      if (stretch.beginsBeat && biomarkers != nullptr) biomarkers->beginBeat();
+      if (stretch.beginsBeat && biomarkers != nullptr) beginBeat();
     }
     const bool isFine = !drive_.clamp && (isFast || drive_.strength > fastSlope);
     const double next = cell_->time() + (isFine ? fineInterval : coarseInterval);
@@ -69,6 +78,15 @@ void CellBench::stepTick(Biomarkers* biomarkers) {
     if (biomarkers != nullptr && !drive_.clamp) biomarkers->add(taken);
   }
   ++tick_;
+}
+
+void CellBench::beginBeat() {
+  biomarkers_.beginBeat();
+  if (cell_->millivolts() > Biomarkers::repolarisedBelow && !std::exchange(hasToldOfEarlyStimulus_, true))
+    notices_.push_back(
+        fmt::format("The stimulus at {:g} ms met a cell that had not repolarised, at {:.0f} mV. Such beats "
+                    "have no durations; unrepolarised_beats counts them.",
+                    cell_->time(), cell_->millivolts()));
 }
 
 void CellBench::addRow(Series& series) {

@@ -32,6 +32,7 @@ class CellBench final : public Simulation {
   void restartFrom(std::vector<double> state);
   /// `biomarkers` may be null.
   void stepTick(Biomarkers* biomarkers);
+  void beginBeat();
   Biomarkers::Sample sample();
   void addRow(Series& series);
   std::string textOfBiomarkers() const;
@@ -48,6 +49,7 @@ class CellBench final : public Simulation {
   std::vector<double> restartState_;
   AdaptiveCell::Drive drive_;
   bool hasToldOfRescue_ = false;
+  bool hasToldOfEarlyStimulus_ = false;
   std::vector<std::string> notices_;
 };
 

@@ -281,8 +281,9 @@ void declareCellConstants(ParameterReader& reader, CellModel& model, const CellP
                                                 "From one beat of the pre-pacing to the next."},
                                                prefix, !prefix.empty()));
   if (prefix.empty()) reader.beginGroup("Drugs");
+  const bool hasDose = declareDose(reader, model);
   std::ranges::for_each(drugsInOrder(model), declareConstant);
-  declareDose(reader, model);
+  if (hasDose) declareBlockByDose(reader, model);
   if (beats > 0)
     prepace(model, constantsOf(model, reader.declared(), prefix), period, static_cast<int>(beats),
             regionNameOf(prefix));

@@ -43,6 +43,10 @@ void takeState(const std::string& text, const std::string& file, CellModel& mode
   if (names.size() > known.size())
     throw InputError(header, fmt::format("there are {} columns, but {} has only {} states.", names.size(),
                                          model.origin, known.size()));
+  if (const double potential = model.potential.toMillivolts(model.states[0].value); potential > -50)
+    model.notices.push_back(fmt::format(
+        "The state in {} is at {:.0f} mV. If it was saved during a beat, every cell starts in that beat.",
+        file, potential));
 }
 
 }  // namespace

@@ -49,10 +49,16 @@ std::string fullNameOf(const std::string& name, const CellModel& model, const st
     return withoutComponent(full) == name || lowerCase(full) == lowerCase(name) + ".i";
   });
   if (matches.size() == 1) return matches[0];
+  if (name.find(',') != std::string::npos)
+    throw InputError(origin, fmt::format("put spaces between the names in '{}'.", name));
   throw InputError(origin, matches.empty() ? fmt::format("the cell model has no variable '{}' that changes "
                                                          "in time. {} 'rotorlab mmt' prints the model.",
                                                          name, suggestion(name, names))
                                            : fmt::format("'{}' could be {}.", name, join(matches, " or ")));
+}
+
+std::string shortNameOf(const std::string& fullName) {
+  return fullName.ends_with(".I") ? fullName.substr(0, fullName.size() - 2) : withoutComponent(fullName);
 }
 
 FieldInfo infoOfVariable(const std::string& fullName, const CellModel& model) {

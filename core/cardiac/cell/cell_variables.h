@@ -14,6 +14,8 @@ std::vector<std::string> variableNamesOf(const CellModel& model);
 /// The full name of a variable. The part after its component is enough if no other has it. Throws InputError,
 /// at `origin`.
 std::string fullNameOf(const std::string& name, const CellModel& model, const std::string& origin);
+/// The reverse: "ical" for ical.I, and "Cai" for ions.Cai.
+std::string shortNameOf(const std::string& fullName);
 
 /// Its name, title and unit.
 FieldInfo infoOfVariable(const std::string& fullName, const CellModel& model);

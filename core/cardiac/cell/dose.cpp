@@ -16,15 +16,21 @@ std::string currentKeyOf(const CellVariable& factor) {
 
 }  // namespace
 
-void declareDose(ParameterReader& reader, const CellModel& model) {
+bool declareDose(ParameterReader& reader, CellModel& model) {
+  if (reader.declared().contains(doseKey)) return true;
+  if (reader.givenKeys("drug.").empty() && !reader.suggested().contains(doseKey)) return false;
+  const double dose = reader.number(
+      withSlider({doseKey, "Dose", "µM", 0.0, 0, ParameterSpec::unbounded,
+                  "The free concentration of a drug. Any unit will do, if the IC50s have the same."},
+                 0, 10));
+  if (dose > 0 && reader.givenKeys("drug.ic50.").empty())
+    model.notices.emplace_back(
+        "drug.dose does nothing, because no current has an IC50. Give one, such as drug.ic50.IKr.");
+  return true;
+}
+
+void declareBlockByDose(ParameterReader& reader, const CellModel& model) {
   const Parameters& declared = reader.declared();
-  if (!declared.contains(doseKey)) {
-    if (reader.givenKeys("drug.").empty() && !reader.suggested().contains(doseKey)) return;
-    reader.declare(
-        withSlider({doseKey, "Dose", "µM", 0.0, 0, ParameterSpec::unbounded,
-                    "The free concentration of a drug. Any unit will do, if the IC50s have the same."},
-                   0, 10));
-  }
   for (const std::size_t index : drugsInOrder(model)) {
     const std::string current = currentKeyOf(model.constants[index]);
     if (declared.contains("drug.ic50." + current)) continue;

@@ -9,9 +9,12 @@ namespace rotorlab {
 
 inline constexpr const char* doseKey = "drug.dose";
 
-/// Declares drug.dose, and drug.ic50.NAME and drug.hill.NAME for each current of the model that has none yet.
-/// They exist only if the scenario gives one of them, or the reader has a suggestion for the dose.
-void declareDose(ParameterReader& reader, const CellModel& model);
+/// Declares drug.dose, if the scenario gives a key under drug. or the reader has a suggestion for the dose.
+/// Returns whether it exists.
+bool declareDose(ParameterReader& reader, CellModel& model);
+
+/// Declares drug.ic50.NAME and drug.hill.NAME for each current of the model that has none yet.
+void declareBlockByDose(ParameterReader& reader, const CellModel& model);
 
 /// The share of a current that the dose leaves.
 double shareLeftByDose(const CellVariable& factor, const Parameters& parameters);

@@ -105,7 +105,8 @@ void prepace(CellModel& model, std::span<const double> constants, double period,
         fmt::format("After {} beats of pre-pacing, the {} still differs greatly from one beat to the next. "
                     "It may have alternans, or miss stimuli. Lengthen cell.prepace_period.",
                     beats, cell));
-  } else if (change > steadyChange) {
+  } else if (change > (beats < 1000 ? 1 : 3) * steadyChange) {
+    // After so many beats, a change near the limit is the solver's own noise, which more would not end.
     model.notices.push_back(fmt::format(
         "After {} beats of pre-pacing, a state of the {} still changes by {:.3g} % in a beat. Raise "
         "cell.prepace for a steady state.",

@@ -28,6 +28,10 @@ RecordingPlan::Place placeOfCells(std::vector<std::string> cells, Point usual, c
   }
   if (cells.empty() || cells.size() > 3)
     throw InputError(origin, "a place is x, y and z in mm, perhaps after a name.");
+  if (place.name.find_first_of(",:\n") != std::string::npos)
+    throw InputError(
+        origin,
+        fmt::format("the name '{}' has a comma or a colon, which a column's name cannot.", place.name));
   glm::dvec3 position = vectorOf(usual);
   for (std::size_t axis = 0; axis < cells.size(); ++axis) {
     const std::optional<double> number = parseNumber(cells[axis]);
@@ -47,19 +51,42 @@ Places placesInFile(const std::string& text, const std::string& file, Point usua
     std::vector<std::string> cells = cellsOfRow(row);
     if (cells.empty() || cells[0].starts_with('#')) continue;
     if (!header) {
-      header = columnsOfHeader(cells);
+      header = columnsOfHeader(cells, false);
       // A title may stand above the header.
       if (header || cells.size() == 1) continue;
       throw InputError(
-          origin, "the file must begin with a header that names the columns x, y and z, and perhaps a name.");
+          origin,
+          "the file must begin with a header that names the columns x and y, and perhaps z and a name.");
     }
     const auto [name, x, y, z] = *header;
-    if (cells.size() <= std::max({x, y, z})) throw InputError(origin, "a row needs x, y and z.");
-    places.push_back(
-        placeOfCells({name < cells.size() ? cells[name] : "", cells[x], cells[y], cells[z]}, usual, origin));
+    if (cells.size() <= std::max(x, y)) throw InputError(origin, "a row needs x and y.");
+    const bool hasZ = z < cells.size() && !cells[z].empty();
+    const RecordingPlan::Place place = placeOfCells({name < cells.size() ? cells[name] : "", cells[x],
+                                                     cells[y], hasZ ? cells[z] : fmt::format("{}", usual.z)},
+                                                    usual, origin);
+    if (!place.name.empty() && std::ranges::count(places, place.name, &RecordingPlan::Place::name) > 0)
+      throw InputError(origin, fmt::format("the name '{}' is given twice.", place.name));
+    places.push_back(place);
   }
   if (places.empty())
     throw InputError(file, "there are no places in it. It needs the columns x, y and z, in mm.");
+  return places;
+}
+
+/// Only in a cable is x enough.
+Places placesInList(const std::string& list, bool isCable, Point usual, const std::string& origin) {
+  Places places;
+  for (const std::string& one : split(list, ';')) {
+    const std::vector<std::string> words = wordsOf(one);
+    if (words.empty()) continue;
+    const auto isNumber = [](const std::string& word) { return parseNumber(word).has_value(); };
+    const auto hasComma = [](const std::string& word) { return word.find(',') != std::string::npos; };
+    if (std::ranges::any_of(words, hasComma) || (!isCable && std::ranges::count_if(words, isNumber) == 1))
+      throw InputError(origin, fmt::format("the place '{}' is unclear. Give x and y with a space between "
+                                           "them, and a point before decimals, as in \"3 2.5; 6 7\".",
+                                           trim(one)));
+    places.push_back(placeOfCells(words, usual, origin));
+  }
   return places;
 }
 
@@ -101,10 +128,8 @@ Places declarePlaces(ParameterReader& reader, Scenario& scenario, const std::str
   if (extensionOf(list) == ".csv") {
     places = placesInFile(scenario.attach(list), list, usual);
   } else {
-    for (const std::string& one : split(list, ';')) {
-      if (!wordsOf(one).empty())
-        places.push_back(placeOfCells(wordsOf(one), usual, reader.originOf(group + ".places")));
-    }
+    places = placesInList(list, box.low.y == box.high.y && box.low.z == box.high.z, usual,
+                          reader.originOf(group + ".places"));
   }
   if (!grid.empty()) {
     const double spacing = reader.number({group + ".spacing", "Spacing", "mm", 0.0, 0, 1000,
@@ -119,9 +144,9 @@ Places declarePlaces(ParameterReader& reader, Scenario& scenario, const std::str
   std::set<std::string> names;
   for (RecordingPlan::Place& place : places) {
     if (place.name.empty()) place.name = fmt::format("{}{}", group[0], names.size() + 1);
-    if (place.name.find_first_of(",:\n") != std::string::npos || !names.insert(place.name).second)
+    if (!names.insert(place.name).second)
       throw InputError(reader.originOf(group + ".places"),
-                       fmt::format("the name '{}' is given twice, or has a comma or a colon.", place.name));
+                       fmt::format("the name '{}' is given twice.", place.name));
   }
   return places;
 }
@@ -136,7 +161,7 @@ std::vector<std::pair<std::size_t, std::size_t>> declarePairs(ParameterReader& r
                                                 "the second, the third with the fourth, and so on.",
                                         .isText = true});
   std::vector<std::pair<std::size_t, std::size_t>> pairs;
-  if (lowerCase(text) == "neighbours") {
+  if (lowerCase(text) == "neighbours" || lowerCase(text) == "neighbors") {
     if (electrodes.size() % 2 == 1)
       throw InputError(reader.originOf(key), "neighbours needs an even number of electrodes.");
     for (std::size_t first = 0; first < electrodes.size(); first += 2) pairs.emplace_back(first, first + 1);
@@ -144,6 +169,8 @@ std::vector<std::pair<std::size_t, std::size_t>> declarePairs(ParameterReader& r
   }
   std::vector<std::string> names(electrodes.size());
   std::ranges::transform(electrodes, names.begin(), &RecordingPlan::Place::name);
+  for (std::string& name : names)
+    std::ranges::replace_if(name, [](char letter) { return letter == ' ' || letter == '-'; }, '_');
   const auto indexOf = [&](const std::string& name) {
     const auto match = matchWord(name, names);
     if (!match)
@@ -154,7 +181,9 @@ std::vector<std::pair<std::size_t, std::size_t>> declarePairs(ParameterReader& r
   for (const std::string& word : wordsOf(text)) {
     const std::vector<std::string> ends = split(word, '-');
     if (ends.size() != 2)
-      throw InputError(reader.originOf(key), fmt::format("'{}' is not a pair such as e1-e2.", word));
+      throw InputError(
+          reader.originOf(key),
+          fmt::format("'{}' is not a pair such as e1-e2. For a space or a hyphen in a name, write _.", word));
     pairs.emplace_back(indexOf(ends[0]), indexOf(ends[1]));
   }
   return pairs;
@@ -205,6 +234,14 @@ RecordingPlan declareRecording(ParameterReader& reader, Scenario& scenario, cons
   plan.electrodes = declarePlaces(
       reader, scenario, "electrodes", box,
       {box.middle().x, box.middle().y, box.high.z + std::max(electrodeHeight, domain.grid.spacing)});
+  // In mm. No body is larger.
+  constexpr double farthest = 1000;
+  const auto isFar = [&](const RecordingPlan::Place& place) {
+    return box.distanceTo(place.position) > farthest;
+  };
+  if (const auto far = std::ranges::find_if(plan.electrodes, isFar); far != plan.electrodes.end())
+    scenario.notices.push_back(
+        fmt::format("The electrode {} is over a metre from the tissue. Places are in mm.", far->name));
   plan.pairs = declarePairs(reader, plan.electrodes);
   for (std::size_t index = 0; index < plan.electrodes.size(); ++index)
     addColumn(plan, plan.electrodes[index].name + "_mV", plan.electrodes[index].name, "Unipolar (mV)", index);

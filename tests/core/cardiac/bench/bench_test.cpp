@@ -63,6 +63,30 @@ dot(n) = (if(V > -30, 1, 0) - n) / 20
       << "The tail.";
 }
 
+TEST(Bench, GoesOnFromPrePacingOrAHoldWithoutAJolt) {
+  const std::vector<double> durations =
+      tableNamed(*cellUntil(1590, "bench.period=320 cell.prepace=200"), "beats").at("apd90_ms");
+  EXPECT_THAT(durations, AllOf(testing::SizeIs(5), testing::Each(testing::DoubleNear(durations[0], 0.5))));
+  const auto clamped = startRun(experimentOf("voltage-clamp", "bench.period=3000"), nullptr);
+  const std::vector<double> current = samplesUntil(*clamped, 3100).at("ical.I");
+  const double second = *std::min_element(current.begin() + 30'000, current.end());
+  EXPECT_NEAR(*std::min_element(current.begin(), current.begin() + 1000), second, 0.05 * -second);
+}
+
+TEST(Bench, SaysWhenABeatHasNotRepolarisedOrADoseHasNoTarget) {
+  const auto run = cellUntil(390, "bench.period=200");
+  EXPECT_THAT(noticesOf(*run), HasSubstr("at 210 ms met a cell that had not repolarised"));
+  EXPECT_TRUE(std::isnan(biomarkerOf(*run, "apd30_ms")));
+  EXPECT_THAT(noticesOf(*cellUntil(1, "drug.dose=3")), HasSubstr("no current has an IC50"));
+}
+
+TEST(Bench, KeepsAnIc50WhenTheModelChanges) {
+  Scenario scenario = loadScenario("single-cell");
+  changeScenario(scenario, settingsFrom("drug.ic50.IKr=2 drug.dose=1"));
+  changeScenario(scenario, settingsFrom("cell.model=tor-ord"));
+  EXPECT_EQ(prepare(scenario).parameters.number("drug.ic50.IKr"), 2);
+}
+
 TEST(Bench, CountsAfterdepolarisationsOfAKnownShape) {
   // The potential follows a curve with two humps on its plateau, and one after it.
   const auto run = ownCellUntil(900, R"([[model]]

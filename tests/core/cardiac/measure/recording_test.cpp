@@ -106,6 +106,21 @@ TEST(RecordingArrays, AgreeWithSingleProbesAndElectrodes) {
               HasSubstr("no variable 'INaa'"));
 }
 
+TEST(RecordingArrays, RefuseWhatCouldBeMisread) {
+  const TemporaryFolder folder;
+  const auto withPlaces = [&](const std::string& places) {
+    return smallSheetWith("", {}, {{"electrodes.places", {places}}});
+  };
+  for (const std::string places : {"3,2;6,7", "3; 2"})
+    EXPECT_THAT(refusalOf([&] { withPlaces(places); }), HasSubstr("is unclear"));
+  writeFile(folder / "a.csv", "name,x,y,z\n\"CS, 2\",6,4,1\n");
+  EXPECT_THAT(refusalOf([&] { withPlaces(folder / "a.csv"); }), HasSubstr("a.csv:2: the name 'CS, 2'"));
+  writeFile(folder / "a.csv", "x,y,note\n\"6,5\",4,\"a;b\"\n");
+  const Table places = tableNamed(*withPlaces(folder / "a.csv"), "electrodes");
+  EXPECT_THAT((std::array{places.at("x_mm")[0], places.at("y_mm")[0], places.at("z_mm")[0]}),
+              testing::ElementsAre(6.5, 4, 1));
+}
+
 TEST(Beats, OfANodeAreThoseOfItsTraceAndGiveItsAlternans) {
   const auto run = smallSheetWith(
       "measure.beats=on measure.repolarised=-70",
@@ -138,6 +153,10 @@ TEST(Measures, QtIsFromTheOnsetToTheTangentsFoot) {
     trace.addRow({1.0 * time, (time >= 50 && time < 90 ? -2 : 0) +
                                   0.5 * std::exp(-0.5 * std::pow((time - 330) / 25.0, 2))});
   EXPECT_NEAR(std::get<double>(measureOf("qt:e", {{"t"}, {"e"}}, trace, {}, "")), 330 + 2 * 25 - 50, 0.1);
+  for (int time = 601; time <= 900; ++time)
+    trace.addRow({1.0 * time, time >= 650 && time < 690 ? -2.0 : 0.0});
+  EXPECT_TRUE(std::isnan(std::get<double>(measureOf("qt:e", {{"t"}, {"e"}}, trace, {}, ""))))
+      << "A second beat.";
   trace.dropAfter(350);
   EXPECT_TRUE(std::isnan(std::get<double>(measureOf("qt:e", {{"t"}, {"e"}}, trace, {}, ""))));
 }
