@@ -21,7 +21,7 @@ def test_the_slope_sets_grow_steeper_and_the_steepest_alternates():
     assert np.ptp(curves[0]["duration"], axis=1).max() < 5 < 50 < np.ptp(curves[3]["duration"], axis=1).max()
 
 
-def test_the_electrodes_beat_at_the_dominant_frequency_until_a_line_ends_the_rotor():
+def test_the_electrodes_beat_at_the_dominant_frequency_until_a_line_ends_the_rotor(recwarn):
     small = {"tissue.dx": 0.5, "solver.dt": 0.05}
     assert study_of("fibrillation")({**small, "events.ablation.at": 9000})["series"]["excited_percent"][-1] > 10
     result = study_of("fibrillation")(small)
@@ -32,6 +32,7 @@ def test_the_electrodes_beat_at_the_dominant_frequency_until_a_line_ends_the_rot
     spectrum = abs(np.fft.rfft(series["e32_mV"][440:3000], 10000))
     assert abs(10 + spectrum[10:120].argmax() - 10 * np.nanmedian(result["frequency"][60:80, -20:])) < 5
     assert series["excited_percent"][-1] == 0
+    assert not [warning for warning in recwarn if "died" in str(warning.message)]
 
 
 def test_qt_grows_with_the_dose_and_lies_where_the_ecg_ends():

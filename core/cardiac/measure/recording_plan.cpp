@@ -69,7 +69,7 @@ Places placesInFile(const std::string& text, const std::string& file, Point usua
     places.push_back(place);
   }
   if (places.empty())
-    throw InputError(file, "there are no places in it. It needs the columns x, y and z, in mm.");
+    throw InputError(file, "there are no places in it. It needs the columns x and y, in mm.");
   return places;
 }
 

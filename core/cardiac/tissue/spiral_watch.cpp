@@ -47,7 +47,7 @@ void SpiralWatch::noteAction(const tissue_action::Any& action) {
 }
 
 void SpiralWatch::record(Tick tick, const Observation& observation, Sample& sample) {
-  // In ms. The last wave of a dead spiral has left by then, and a beat has ended.
+  // In ms. A beat has ended by then. A wave that circles a scar has no tip either, but leaves cells at rest.
   constexpr double longestWithoutTip = 1000;
   if (!isWatching_) return;
   const double now = clock().timeAt(tick);
@@ -58,7 +58,8 @@ void SpiralWatch::record(Tick tick, const Observation& observation, Sample& samp
         std::ranges::min(observation.tips, {}, [](const Tip& one) { return std::pair(one.y, one.x); });
     lastSeen_ = now;
     lastPlace_ = {tip.x * grid().spacing, tip.y * grid().spacing};
-  } else if (observation.excitedNodes == 0 || now - lastSeen_ > longestWithoutTip) {
+  } else if (observation.excitedNodes == 0 ||
+             (now - lastSeen_ > longestWithoutTip && sample.excitedPercent > 99)) {
     isWatching_ = false;
     tissue().notify(noticeOfDeath(sample.excitedPercent));
   }
@@ -71,8 +72,6 @@ std::string SpiralWatch::noticeOfDeath(double excitedPercent) const {
            ": the whole sheet is excited and does not return to rest. 'rotorlab cell' shows whether one "
            "cell does.";
   }
-  if (const std::string advice = setup_->mainCells().model().annotations.text(adviceNote); !advice.empty())
-    return when + ". " + advice;
   const TravellingBeat wave = setup_->mainCells().travellingBeat(*parameters_);
   const double width = (grid().nx - 1) * grid().spacing;
   const double height = (grid().ny - 1) * grid().spacing;
@@ -93,7 +92,8 @@ std::string SpiralWatch::noticeOfDeath(double excitedPercent) const {
         "tissue.diastole of {:.0f} ms",
         grid().spacing / 2, 1.5 * parameters_->number("tissue.diastole"));
   }
-  return notice + ".";
+  const std::string advice = setup_->mainCells().model().annotations.text(adviceNote);
+  return notice + (advice.empty() ? "." : ". " + advice);
 }
 
 void SpiralWatch::save(Snapshot& snapshot) const {
