@@ -157,7 +157,7 @@ void ChartBoard::take(const std::array<RunUpdate, 2>& updates, bool samplesStart
     }
   }
   for (Entry& entry : entries_) entry.hasHadData = holdsStill_ && hasData(entry);
-  if (updates[0].frame) record_.notes = notesOf(updates[0].frame->aids);
+  if (const auto& frame = updates[0].frame) record_.notes = notesOf(frame->aids);
 }
 
 bool ChartBoard::hasData(const Entry& entry) const {

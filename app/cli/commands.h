@@ -5,7 +5,7 @@
 // Each command has a file of its own. They throw InputError or RunError.
 namespace rotorlab {
 
-void windowCommand(const Options& options);
+void windowCommand(const Options& given);
 void listCommand(const Options& options);
 void devicesCommand(const Options& options);
 void paramsCommand(const Options& options);

@@ -163,7 +163,7 @@ class ScenarioReader {
     if (const auto* flag = node.as_boolean()) return {flag->get() ? "on" : "off", place(node)};
     // A list of intervals or names is the text with spaces between them.
     if (const toml::array* list = node.as_array();
-        list != nullptr && list->size() > 0 &&
+        list != nullptr && !list->empty() &&
         (key.ends_with("intervals") || key.ends_with("variables") || key.ends_with("pairs")))
       return {join(texts(node, key), " "), place(node)};
     throw InputError(place(node), fmt::format("'{}' must be a number or a text in quotes.", key));

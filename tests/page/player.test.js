@@ -140,7 +140,8 @@ test("a lesson goes by its mark and by keys, forwards and back, whatever the stu
     await page.keyboard.press("PageUp");
     await reach(page, 1);
     await page.locator(".scenes canvas").first().focus();
-    for (const key of ["ArrowRight", "ArrowRight", "Enter"]) await page.keyboard.press(key);
+    // The pointer starts on the step's mark, and moves nearly 2 mm a key.
+    for (const key of [...Array(10).fill("ArrowRight"), "Enter"]) await page.keyboard.press(key);
     await waitForTime(page, 40);
     await page.keyboard.press("Space");
     assert.ok((await potentialAt(page, 24, 15)) > -20);
@@ -187,7 +188,7 @@ test("clips stand in where the browser has no float textures, and can be scrubbe
   assert.ok(fs.statSync(file).size < 1e6);
   const beforeLoading = () => (WebGL2RenderingContext.prototype.getExtension = () => null);
   await withPage(file, { beforeLoading }, async (page) => {
-    assert.match(await page.locator(".note").textContent(), /no float textures, so you see recordings/);
+    assert.match(await page.locator("body > .note").textContent(), /no float textures, so you see recordings/);
     assert.ok((await brightnessOfClip(page)) < 40);
     await page.getByRole("slider").fill("180");
     assert.ok((await brightnessOfClip(page)) > 200);

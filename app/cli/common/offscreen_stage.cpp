@@ -80,6 +80,7 @@ void OffscreenStage::surveyCharts() {
 
 Picture OffscreenStage::picture(const RenderSettings& settings, const Caption* caption) {
   std::vector<Panel> panels;
+  panels.reserve(2);
   for (std::size_t side = 0; side < (problemOfCopy_ ? 2 : 1); ++side)
     panels.push_back({[this, side](const RenderSettings& own) {
                         return scenes_.at(side).drawPicture(frames_.at(side), own);

@@ -67,33 +67,36 @@ ValueEditor::ValueEditor(ParameterSpec spec, const Value& value, Layout layout) 
     text_->setMinimumWidth(fontMetrics().averageCharWidth() * 16);
     grid->addWidget(text_, stacked ? 1 : 0, stacked ? 0 : 1, 1, 3);
   } else {
-    makeLineEdit();
-    text_->setAlignment(Qt::AlignRight);
-    text_->setFixedWidth(fontMetrics().horizontalAdvance(spec_.isShownAsBlock ? "00000" : "0.0000000"));
-    QLabel* unit = plainLabel(printedUnit(spec_.shownUnit()).toStdString());
-    unit->setObjectName("aside");
-    if (stacked)
-      unit->setFixedWidth(std::max(fontMetrics().horizontalAdvance("% block "), unit->sizeHint().width()));
-    grid->addWidget(text_, 0, 2);
-    grid->addWidget(unit, 0, 3);
-    if (spec_.gloss) {
-      gloss_ = plainLabel("");
-      gloss_->setObjectName("aside");
-      grid->addWidget(gloss_, stacked ? 2 : 0, stacked ? 0 : 4);
-    }
-  }
-  if (text_ != nullptr && !spec_.isText && spec_.live &&
-      std::isfinite(spec_.sliderMaximum - spec_.sliderMinimum)) {
-    makeSlider();
-    if (!stacked) slider_->setMinimumWidth(50);
-    if (!stacked) slider_->setMaximumWidth(100);
-    grid->addWidget(slider_, stacked ? 1 : 0, stacked ? 0 : 1, 1, stacked ? 4 : 1);
+    addNumber(*grid, stacked);
   }
   for (QWidget* control : findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
     control->setAccessibleName(qt(spec_.label));
     control->installEventFilter(this);
   }
   showValue(value);
+}
+
+void ValueEditor::addNumber(QGridLayout& grid, bool stacked) {
+  makeLineEdit();
+  text_->setAlignment(Qt::AlignRight);
+  text_->setFixedWidth(fontMetrics().horizontalAdvance(spec_.isShownAsBlock ? "00000" : "0.0000000"));
+  QLabel* unit = plainLabel(printedUnit(spec_.shownUnit()).toStdString());
+  unit->setObjectName("aside");
+  if (stacked)
+    unit->setFixedWidth(std::max(fontMetrics().horizontalAdvance("% block "), unit->sizeHint().width()));
+  grid.addWidget(text_, 0, 2);
+  grid.addWidget(unit, 0, 3);
+  if (spec_.gloss) {
+    gloss_ = plainLabel("");
+    gloss_->setObjectName("aside");
+    grid.addWidget(gloss_, stacked ? 2 : 0, stacked ? 0 : 4);
+  }
+  if (spec_.live && std::isfinite(spec_.sliderMaximum - spec_.sliderMinimum)) {
+    makeSlider();
+    if (!stacked) slider_->setMinimumWidth(50);
+    if (!stacked) slider_->setMaximumWidth(100);
+    grid.addWidget(slider_, stacked ? 1 : 0, stacked ? 0 : 1, 1, stacked ? 4 : 1);
+  }
 }
 
 void ValueEditor::makeList() {

@@ -5,6 +5,7 @@
 #include "core/simulation/parameter.h"
 
 class QComboBox;
+class QGridLayout;
 class QLabel;
 class QLineEdit;
 class QSlider;
@@ -32,6 +33,7 @@ class ValueEditor : public QWidget {
   bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:
+  void addNumber(QGridLayout& grid, bool stacked);
   void makeList();
   void makeLineEdit();
   void makeSlider();

@@ -41,7 +41,7 @@ ExportPreview::~ExportPreview() {
   if (goBack_) goBack_();
 }
 
-Picture ExportPreview::drawNow(const MovieRequest& request, std::optional<View> view,
+Picture ExportPreview::drawNow(const MovieRequest& request, const std::optional<View>& view,
                                const Caption* caption) {
   const RunSetup& setup = *controller_->current();
   const BorrowedTheme chosen(request.isLight);

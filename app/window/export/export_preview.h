@@ -24,7 +24,7 @@ class ExportPreview : public QObject {
   ~ExportPreview() override;
 
   /// The present moment. Throws RunError.
-  Picture drawNow(const MovieRequest& request, std::optional<View> view = {},
+  Picture drawNow(const MovieRequest& request, const std::optional<View>& view = {},
                   const Caption* caption = nullptr);
 
   /// Whether the movie would be that of a lesson, with its texts.

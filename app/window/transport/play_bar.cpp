@@ -44,10 +44,11 @@ void PlayBar::showTools() {
       experiment.scenario.controls.empty() ? description.presentation.controls : experiment.scenario.controls;
   wanted.push_back(lesson_->control());
   std::vector<std::string> names;
+  names.reserve(description.tools.size() + description.commands.size());
   for (const ToolSpec& tool : description.tools) names.push_back(tool.action);
   for (const CommandSpec& command : description.commands) names.push_back(command.name);
   for (const QPointer<QAction>& old : std::exchange(tools_, {})) {
-    if (old) removeAction(old);
+    if (!old.isNull()) removeAction(old);
   }
   for (const std::string& name : names) {
     auto* action = window_->findChild<QToolBar*>("tools")->findChild<QAction*>(qt(name));

@@ -135,7 +135,7 @@ void AdaptiveCell::computeSlopes(double time, std::span<const double> state, std
     // A slope may be infinite where its rate is not, as that of a root is at 0.
     const double slope = slopeEvaluator_.output(i)[0];
     slopes[slopes_.places[i]] =
-        std::isfinite(slope) && !(isClamped() && slopes_.places[i] % state.size() == 0) ? slope : 0;
+        std::isfinite(slope) && (!isClamped() || slopes_.places[i] % state.size() != 0) ? slope : 0;
   }
 }
 

@@ -80,7 +80,7 @@ std::vector<std::vector<double>> Excitability::statesAfterUpstroke() const {
 
 const Excitability::Recovery& Excitability::recovery() {
   if (recovery_) return *recovery_;
-  Recovery& found = recovery_.emplace();
+  Recovery& found = recovery_.emplace(Recovery{});
   if (gate() == 0) return found;
   const std::vector<std::vector<double>> states = statesAfterUpstroke();
   const double first = leastAtWhich(

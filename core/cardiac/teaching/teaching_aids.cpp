@@ -49,7 +49,7 @@ Aid TeachingAids::hint(double diffusion) {
   constexpr double shareOfWavelength = 0.32;
   const double wavelength =
       excitability_.of(label::tissue).wavelength() * std::sqrt(diffusion / CablePlan::diffusion);
-  if (!(wavelength > 0 && wavelength < 1e4)) return {};
+  if (std::isnan(wavelength) || wavelength <= 0 || wavelength >= 1e4) return {};
   const std::optional<StimulusSpot> spot =
       placeForReentry(*tissue_, *refractoryMap(*tissue_, excitability_), shareOfWavelength * wavelength);
   if (!spot) return {};

@@ -72,7 +72,9 @@ std::string SpiralWatch::noticeOfDeath(double excitedPercent) const {
            ": the whole sheet is excited and does not return to rest. 'rotorlab cell' shows whether one "
            "cell does.";
   }
-  const TravellingBeat wave = setup_->mainCells().travellingBeat(*parameters_);
+  if (!parameters_) return when + ".";
+  const Parameters& parameters = *parameters_;
+  const TravellingBeat wave = setup_->mainCells().travellingBeat(parameters);
   const double width = (grid().nx - 1) * grid().spacing;
   const double height = (grid().ny - 1) * grid().spacing;
   const double toEdge = std::min({lastPlace_.x, width - lastPlace_.x, lastPlace_.y, height - lastPlace_.y});
@@ -90,7 +92,7 @@ std::string SpiralWatch::noticeOfDeath(double excitedPercent) const {
         ". Since it hardly turned, its front may be too weak for this grid: try a tissue.dx of {:.2g} mm, or "
         "a "
         "tissue.diastole of {:.0f} ms",
-        grid().spacing / 2, 1.5 * parameters_->number("tissue.diastole"));
+        grid().spacing / 2, 1.5 * parameters.number("tissue.diastole"));
   }
   const std::string advice = setup_->mainCells().model().annotations.text(adviceNote);
   return notice + (advice.empty() ? "." : ". " + advice);

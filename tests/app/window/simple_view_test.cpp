@@ -173,7 +173,8 @@ TEST(Gallery, SearchKnowsClinicalWordsAndRanksTitlesFirst) {
   EXPECT_THAT(found("tachycardia"), testing::IsSupersetOf({"lesson-vt", "lesson-scar", "lesson-stopping"}));
   EXPECT_THAT(found("arrhythmia"),
               AllOf(testing::Contains("lesson-af"), testing::Not(testing::Contains("lesson-sat"))));
-  EXPECT_THAT(found("AF"), testing::UnorderedElementsAre("lesson-af", "heart-af", "atrial-fibrillation"));
+  EXPECT_THAT(found("AF"), testing::UnorderedElementsAre("lesson-af", "heart-af", "courtemanche-af-spiral",
+                                                         "atrial-fibrillation"));
   EXPECT_THAT(found("xylophone"), testing::IsEmpty());
 }
 
