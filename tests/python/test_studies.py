@@ -22,7 +22,8 @@ def test_the_slope_sets_grow_steeper_and_the_steepest_alternates():
 
 
 def test_the_electrodes_beat_at_the_dominant_frequency_until_a_line_ends_the_rotor(recwarn):
-    small = {"tissue.dx": 0.5, "solver.dt": 0.05}
+    # On this grid the rotor settles on patches further to the right.
+    small = {"tissue.dx": 0.5, "solver.dt": 0.05, "events.ablation.x2": 68, "events.ablation.y2": 52}
     assert study_of("fibrillation")({**small, "events.ablation.at": 9000})["series"]["excited_percent"][-1] > 10
     result = study_of("fibrillation")(small)
     series = result["series"]
