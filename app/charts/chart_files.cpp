@@ -29,6 +29,8 @@ struct PointTable {
     const std::string title = fmt::format("{}: {} against {}", name, plot.y.title, plot.x.title);
     for (const Curve& curve : plot.curves) {
       for (std::size_t i = 0; i < curve.x.size(); ++i) add(title, curve.label, curve.x[i], curve.y[i]);
+      for (std::size_t i = 0; i < curve.spread.size(); ++i)
+        add(title, curve.label + " spread", curve.x[i], curve.spread[i]);
     }
     const Raster raster = plot.raster.value_or(Raster());
     for (std::size_t i = 0; i < raster.values.size(); ++i) {

@@ -26,9 +26,35 @@ const std::string& shownLabelOf(const Curve& curve) {
   return curve.shownLabel.empty() ? curve.label : curve.shownLabel;
 }
 
+double onAxis(const Axis& axis, double value) {
+  return axis.isLogarithmic ? std::log10(value) : value;
+}
+
+QPolygonF bandOf(const Plot& plot, const Curve& curve) {
+  QPolygonF outline;
+  for (std::size_t i = 0; i < curve.spread.size(); ++i) {
+    const double across = onAxis(plot.x, curve.x[i]);
+    const double top = onAxis(plot.y, curve.y[i] + curve.spread[i]);
+    if (!std::isfinite(across + top)) continue;
+    outline.append({across, top});
+    outline.prepend({across, std::fmax(onAxis(plot.y, curve.y[i] - curve.spread[i]), -HUGE_VAL)});
+  }
+  return outline;
+}
+
 }  // namespace
 
 void CurveChart::drawForeground(QPainter* painter, const QRectF& area) {
+  painter->setPen(Qt::NoPen);
+  for (std::size_t line = 0; line < bands_.size(); ++line) {
+    QPolygonF outline = bands_[line];
+    for (QPointF& corner : outline) corner = placeOf(corner.x(), std::max(corner.y(), upAxis().min()));
+    QColor colour = lines_[line]->color();
+    colour.setAlphaF(0.2F);
+    painter->setBrush(colour);
+    painter->drawPolygon(outline);
+  }
+  painter->setBrush(Qt::NoBrush);
   Chart::drawForeground(painter, area);
   painter->setPen(toQt(theme().dimText));
   for (const QValueAxis* axis : {&acrossAxis(), &upAxis()}) {
@@ -58,11 +84,9 @@ void CurveChart::display(const Plot& plot) {
     for (const Curve& curve : plot.curves)
       showInLegend(*lines_.emplace_back(addLine(shownLabelOf(curve), curve.colour, curve.isDashed)), true);
   }
-  const auto onAxis = [](const Axis& axis, double value) {
-    return axis.isLogarithmic ? std::log10(value) : value;
-  };
   glm::dvec2 low(HUGE_VAL);
   glm::dvec2 high(-HUGE_VAL);
+  bands_.clear();
   for (std::size_t line = 0; line < lines_.size(); ++line) {
     const Curve& curve = plot.curves[line];
     QList<QPointF> points;
@@ -73,6 +97,9 @@ void CurveChart::display(const Plot& plot) {
       low = glm::min(low, point);
       high = glm::max(high, point);
     }
+    // A band is cut off below the lowest line, so that it never takes a count's axis below zero.
+    for (const QPointF corner : bands_.emplace_back(bandOf(plot, curve)))
+      high.y = std::max(high.y, corner.y());
     lines_[line]->replace(points);
     lines_[line]->setPointsVisible(points.size() == 1);
   }

@@ -24,6 +24,8 @@ class CurveChart : public Chart {
 
   std::vector<std::pair<std::string, int>> looks_;  ///< The label and the colour of each line.
   std::vector<QLineSeries*> lines_;
+  /// The outline of each line's spread, in the units of the axes; empty for a line without one.
+  std::vector<QPolygonF> bands_;
   bool holdsAxes_ = false;
   glm::dvec2 lowest_{HUGE_VAL};
   glm::dvec2 highest_{-HUGE_VAL};

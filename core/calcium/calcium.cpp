@@ -60,8 +60,8 @@ Calcium::Calcium(std::shared_ptr<const CalciumProblem> problem, const Parameters
       addProbe(place);
   }
   scan_.place(scaled(1.2, 1, 0), scaled(1.2, 1, 7), nodes().grid.spacing);
-  sendSampledNodes();
   update(parameters);
+  sendSampledNodes();
 }
 
 void Calcium::update(const Parameters& parameters) {
@@ -152,19 +152,27 @@ void Calcium::sendSparks() {
 }
 
 void Calcium::sendSampledNodes() {
-  samplers_.clear();
+  const Grid& grid = nodes().grid;
+  const std::optional<Microscope> microscope = Microscope::of(parameters_);
+  const auto siteAt = [&](NodeIndex site) {
+    return NodeShare{static_cast<std::int32_t>(grid.nodeAt(site)), nodes().volumes[grid.nodeAt(site)]};
+  };
+  sampler_ = {};
   for (const Point probe : std::span(probes_).first(probesInUse()))
-    samplers_.push_back(nodes().interpolationAt(probe));
+    sampler_.add(nodes().interpolationAt(probe));
   for (const Point point : scan_.points()) {
     const glm::ivec3 site =
-        glm::min(glm::ivec3(glm::round(vectorOf(point) / nodes().grid.spacing)), lastNodeOf(nodes().grid));
-    const bool isInCytosol = problem_->cytosol().eighthsAt(nodeOf(site)) > 0;
-    samplers_.push_back(isInCytosol ? nodes().interpolationAt(point) : Blend());
+        glm::min(glm::ivec3(glm::round(vectorOf(point) / grid.spacing)), lastNodeOf(grid));
+    const Blend sharp =
+        problem_->cytosol().eighthsAt(nodeOf(site)) > 0 ? nodes().interpolationAt(point) : Blend();
+    sampler_.add(sharp);
+    sampler_.add(microscope && !sharp.empty()
+                     ? microscope->blendAt(point, {grid.nx, grid.ny, grid.nz},
+                                           {grid.spacing, grid.spacing, grid.spacing}, siteAt)
+                     : sharp);
   }
   std::vector<std::int32_t> sampled = onMembrane_;
-  for (const Blend& blend : samplers_) {
-    for (const NodeShare part : blend) sampled.push_back(part.node);
-  }
+  std::ranges::copy(sampler_.nodes(), std::back_inserter(sampled));
   solver_->setSampledNodes(sampled);
 }
 
@@ -206,29 +214,19 @@ void Calcium::record(Series& series) {
   const Amounts rest = chemistry_.atRest();
   std::vector<double> calcium;
   std::vector<double> brightness;
-  std::size_t sample = onMembrane_.size();
-  for (const Blend& blend : samplers_) {
-    calcium.push_back(blend.empty() ? std::nan("") : 0);
-    brightness.push_back(calcium.back());
-    for (const NodeShare part : blend) {
-      calcium.back() += part.share * seen.calcium[sample];
-      brightness.back() += part.share * seen.dye[sample++] / rest[amount::dye];
-    }
+  const std::span sampledCalcium = std::span(seen.calcium).subspan(onMembrane_.size());
+  const std::span sampledDye = std::span(seen.dye).subspan(onMembrane_.size());
+  for (std::size_t point = 0; point < scan_.points().size(); ++point) {
+    calcium.push_back(sampler_.valueOf(blendOfScan(point), sampledCalcium));
+    if (rest[amount::dye] > 0)
+      brightness.push_back(sampler_.valueOf(blendOfScan(point) + 1, sampledDye) / rest[amount::dye]);
   }
-  const auto probes = static_cast<std::ptrdiff_t>(probesInUse());
-  if (scan_.dropsFirstRowsNext()) {
-    notices_.push_back(
-        fmt::format("The line scan keeps at most {} rows, so from {} ms on its files lack the "
-                    "earliest ones. Lower solver.ticks_per_ms to make it reach further back.",
-                    LineScan::mostRows, now()));
-  }
-  scan_.add(now(), {calcium.begin() + probes, calcium.end()},
-            {rest[amount::dye] > 0 ? brightness.begin() + probes : brightness.end(), brightness.end()});
+  scan_.add(now(), calcium, brightness, notices_);
 
   std::vector<double> row = {now()};
   for (std::size_t i = 0; i <= amount::crossed; ++i) row.push_back(rest[i] + seen.rise[i]);
   for (std::size_t probe = 0; probe < calciumProbeCount; ++probe)
-    row.push_back(probe < probesInUse() ? calcium[probe] : std::nan(""));
+    row.push_back(probe < probesInUse() ? sampler_.valueOf(probe, sampledCalcium) : std::nan(""));
   const double voltage = clamp_.voltageAt(now());
   const PathFluxes fluxes =
       membranes_.meanFluxes(nodes(), onMembrane_, seen.calcium, voltage, clamp_.channelFluxAt(now()));
@@ -321,15 +319,16 @@ OutputData Calcium::output(const OutputSpec& spec, std::size_t index) {
       [&](const GridOutput& grid) {
         return GridField{{solver_->field(index), grid.fields.at(index), overlay()}, solid()};
       },
-      [&](const PlotOutput&) { return scan_.plot(chartSpanOf(problem_->description())); },
+      [&](const PlotOutput&) { return scan_.plot(index, chartSpanOf(problem_->description())); },
+      [&](const SummaryOutput&) { return scan_.sparkResults(); },
       [&](const AidOutput&) {
         if (names_.empty()) names_ = problem_->cytosol().namesOfParts();
         return Aid{.role = Aid::Role::Names, .markers = names_};
       },
       [&](const TablesOutput&) {
         std::vector<bool> isInside(scan_.points().size());
-        std::transform(samplers_.begin() + static_cast<std::ptrdiff_t>(probesInUse()), samplers_.end(),
-                       isInside.begin(), [](const Blend& blend) { return !blend.empty(); });
+        for (std::size_t point = 0; point < isInside.size(); ++point)
+          isInside[point] = !sampler_.isEmpty(blendOfScan(point));
         return scan_.tables(isInside);
       });
 }

@@ -3,7 +3,7 @@
 #include "core/calcium/calcium_actions.h"
 #include "core/calcium/calcium_problem.h"
 #include "core/calcium/clamp.h"
-#include "core/calcium/line_scan.h"
+#include "core/calcium/scan/line_scan.h"
 #include "core/simulation/packed_fields.h"
 
 namespace rotorlab {
@@ -56,6 +56,7 @@ class Calcium final : public Simulation, public PackedFields {
   void perform(const calcium_action::Scan& scan);
   void perform(calcium_action::ClearProbes /*clear*/) { progress_.probesPlaced = 0; }
   void perform(calcium_action::Pulse /*pulse*/);
+  std::size_t blendOfScan(std::size_t point) const { return probesInUse() + 2 * point; }
   void addProbe(Point place);
   void noteIfOutsideCytosol(const std::string& what, Point place);
   Overlay overlay() const;
@@ -78,9 +79,9 @@ class Calcium final : public Simulation, public PackedFields {
   std::vector<Spark> sparks_;
   LineScan scan_;
   std::vector<std::int32_t> onMembrane_;
-  /// One for each probe, and then one for each point of the scan. The solver samples their nodes after those
-  /// on the membrane.
-  std::vector<Blend> samplers_;
+  /// A blend for each probe, and then two for each point of the scan: the point itself, and what the
+  /// microscope sees there. The solver samples their nodes after those on the membrane.
+  Sampler sampler_;
   std::shared_ptr<const Solid> solid_;
   std::vector<Marker> names_;
   std::size_t nodeCount_;

@@ -2,6 +2,7 @@
 
 #include "core/calcium/calcium_actions.h"
 #include "core/calcium/calcium_problem.h"
+#include "core/calcium/scan/line_scan.h"
 #include "core/support/text.h"
 
 namespace rotorlab {
@@ -50,15 +51,16 @@ std::vector<ColumnInfo> calciumColumns() {
 
 }  // namespace
 
-Description describeCalcium(const Cytosol& cytosol, const Clock& clock, const Chemistry& chemistry) {
+Description describeCalcium(const Cytosol& cytosol, const Clock& clock, const Parameters& parameters) {
+  const Chemistry chemistry = Chemistry::of(parameters);
+  const std::vector<OutputSpec> ofScan = lineScanOutputs();
+  // Without pulses there are only sparks. They are brief, and only the line scan shows one that is over.
+  const bool isForSparks = parameters.number("clamp.count") == 0;
   const Grid& grid = cytosol.grid();
   return {
       .clock = clock,
-      .outputs = {GridOutput{grid, calciumFields(chemistry), false, cytosol.shape().placement},
-                  PlotOutput{"Line scan",
-                             "The dye's fluorescence along the white line, over its resting value.",
-                             PlotOutput::Form::Raster},
-                  TablesOutput(),
+      .outputs = {GridOutput{grid, calciumFields(chemistry), false, cytosol.shape().placement}, ofScan[0],
+                  ofScan[1], SummaryOutput(), TablesOutput(),
                   AidOutput{"names", "Names of the parts", "Names the membranes and the cytosol.", true}},
       .columns = calciumColumns(),
       .actions = calciumActions(grid),
@@ -73,12 +75,13 @@ Description describeCalcium(const Cytosol& cytosol, const Clock& clock, const Ch
                    {"erase", "Clear Probes", "Removes every probe.", "C", {{.action = "clear-probes"}}}},
       .presentation = {
           .view = {{"look", {"inside"}}, {"isosurfaces", {3.0}}, {"speed", {0.02}}, {"pitch", {15.0}}},
-          .chartSpan = 400,
+          .chartSpan = isForSparks ? 100.0 : 400.0,
           .equations =
               "∂c/∂t = D ∇²c − Σ R\n∂b/∂t = Db ∇²b + R\nR = kon (B − b) c − koff b\nc is free calcium, and b "
               "what each of four buffers has bound. Channels, exchanger, pump and leak set the flux through "
               "the membranes.",
           .paper = "Liu, Yao and Yu 2014, Bio-Med Mater Eng 24:1417.",
+          .exportsCharts = isForSparks,
           .about = "This is a tiny piece of one heart cell. The brighter the colour, the more free calcium "
                    "there is.",
           .controls = {"spark", "pulse", "lcc.amplitude", "clamp.duration", "fluo3.total"},

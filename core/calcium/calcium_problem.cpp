@@ -19,6 +19,7 @@ CalciumProblem::CalciumProblem(ParameterReader& reader, Scenario& scenario, Surf
   Membranes::declare(reader);
   declareReticulum(reader);
   CellShape shape = declareCellShape(reader, scenario, readSurface);
+  Microscope::declare(reader);
   reader.beginGroup("Solver");
   const double spacing =
       reader.number({"grid.h", "Node spacing", "µm", shape.usualSpacing, 1e-4, 100,
@@ -28,7 +29,7 @@ CalciumProblem::CalciumProblem(ParameterReader& reader, Scenario& scenario, Surf
   declareStepCycle(reader);
   const Clock clock = declareTimeStep(reader);
   declareDoublePrecision(reader);
-  description_ = describeCalcium(*cytosol_, clock, Chemistry::of(reader.declared()));
+  description_ = describeCalcium(*cytosol_, clock, reader.declared());
 }
 
 void CalciumProblem::declareMethod(ParameterReader& reader) {
@@ -133,6 +134,7 @@ SimulationKind calciumKind(SurfaceReader readSurface, DeviceStarter<CalciumProbl
                                         changed.starts_with("geometry.") || changed.starts_with("meshless.");
                 if (key == "solver.dt")
                   return movesNodes || changed == "solver.scheme" || changed == "solver.cycle";
+                if (key.starts_with("scan.blur_")) return changed == "scan.blur";
                 if (key == "solver.cycle") return changed == "solver.scheme";
                 if (key.starts_with("meshless.")) return changed == "solver.method";
                 return changed == "geometry.shape" && key != changed && key.starts_with("geometry.");

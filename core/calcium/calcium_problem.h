@@ -38,7 +38,7 @@ class CalciumProblem final : public Problem, public std::enable_shared_from_this
   DeviceStarter<CalciumProblem> startOnDevice_;
 };
 
-Description describeCalcium(const Cytosol& cytosol, const Clock& clock, const Chemistry& chemistry);
+Description describeCalcium(const Cytosol& cytosol, const Clock& clock, const Parameters& parameters);
 
 SimulationKind calciumKind(SurfaceReader readSurface, DeviceStarter<CalciumProblem> startOnDevice);
 

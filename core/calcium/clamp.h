@@ -38,6 +38,7 @@ class Clamp {
   double rise_ = 0;
   double decay_ = 1;
   double plateau_ = 0;
+  double voltageFactor_ = 1;
 };
 
 }  // namespace rotorlab

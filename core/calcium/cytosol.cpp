@@ -9,6 +9,7 @@
 #include "core/geometry/surface_making.h"
 #include "core/geometry/surface_pieces.h"
 #include "core/geometry/vectors.h"
+#include "core/simulation/solid_box.h"
 #include "core/simulation/solver_parameters.h"
 #include "core/support/text.h"
 
@@ -136,14 +137,9 @@ void Cytosol::shareOutMembranes() {
 }
 
 Solid Cytosol::solid() const {
-  std::vector<std::int32_t> indices(grid_.nodeCount());
-  std::iota(indices.begin(), indices.end(), 0);
   const Point far = grid_.farCorner();
-  Solid solid{.materials = std::vector(indices.size(), Solid::Material::Outside),
-              .valueIndices = std::make_shared<std::vector<std::int32_t>>(std::move(indices)),
-              .radius = glm::length(vectorOf(far)) / 2,
-              .cylinderRadius = std::hypot(far.x, far.y) / 2,
-              .hasOwnOutline = false};
+  Solid solid = solidBox(grid_);
+  std::ranges::fill(solid.materials, Solid::Material::Outside);
   forEachBetween(grid_, glm::ivec3(0), lastNodeOf(grid_) - 1, [&](glm::ivec3 voxel, std::size_t node) {
     int count = 0;
     for (int corner = 0; corner < 8; ++corner)

@@ -1,16 +1,9 @@
 #pragma once
 
 #include "core/calcium/cytosol.h"
+#include "core/calcium/scan/microscope.h"
 
 namespace rotorlab {
-
-struct NodeShare {
-  std::int32_t node = 0;
-  double share = 0;
-};
-
-/// Nodes with shares that add up to 1.
-using Blend = std::vector<NodeShare>;
 
 /// The nodes of a cytosol and the Laplacian on them. They are numbered as the sites of its lattice, which
 /// keeps neighbours close in memory; a site with no volume has no node.

@@ -1,15 +1,11 @@
 #pragma once
 
 #include "core/psystem/system.h"
+#include "core/support/philox.h"
 
 // Random numbers that depend on a membrane's lineage and never on where or when they are computed. The
 // kernels have the same in chance.cl.
 namespace rotorlab::psystem {
-
-using Words = std::array<std::uint32_t, 4>;
-
-/// Philox4x32-10 (Salmon et al. 2011).
-Words philox(Words counter, std::array<std::uint32_t, 2> key);
 
 struct Semantics {
   bool isRandom = false;

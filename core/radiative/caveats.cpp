@@ -54,10 +54,18 @@ std::map<std::string, std::string> caveatsOf(const Parameters& parameters, const
         "spot. Raise grid.nx and grid.ny.",
         number("spot.radius"), voxel);
   }
+  const double voxelsInRadius =
+      number("medium.radius") * (std::min({lattice.grid.nx, lattice.grid.ny, lattice.grid.nz}) - 1);
+  if (number("medium.optical_radius") > voxelsInRadius) {
+    caveats["sphere"] = fmt::format(
+        "A voxel of the sphere is more than one optical depth thick, so its surface is not resolved. "
+        "Raise grid.nx, grid.ny and grid.nz, or keep medium.optical_radius below {:.3g}.",
+        voxelsInRadius);
+  }
   if (number("light.below") > 0 && parameters.text("light.bottom") == "diffusion")
     caveats["bottom"] =
         "light.below has no effect while light.bottom is diffusion. Set light.bottom = fixed.";
-  if (const double below = number("image.zenith") - 90; std::abs(below) < 1) {
+  if (const double below = number("image.zenith") - 90; std::abs(below) < 1 && !lattice.isOpen) {
     caveats["observer"] = fmt::format(
         "A level ray never leaves the medium, so the image is taken at {}°, and "
         "not at image.zenith = {}°.",

@@ -6,19 +6,21 @@
 #include <numbers>
 
 #include "core/geometry/vectors.h"
-#include "core/radiative/rays.h"
+#include "core/radiative/physical_units.h"
+#include "core/radiative/solver/rays.h"
+#include "core/radiative/spectral_line.h"
 #include "core/simulation/linked_files.h"
 #include "core/simulation/solver_parameters.h"
 #include "core/support/files.h"
+#include "core/support/text.h"
 
 namespace rotorlab {
 namespace {
 
-void declareLight(ParameterReader& reader, bool isUniform) {
-  reader.beginGroup("Light from outside");
+void declareSun(ParameterReader& reader, double unit) {
   reader.declare(withSlider(
       {"sun.flux", "Sun", "", 0.0, 0, 1e30, "The flux of a parallel beam from above, across its direction."},
-      0, 20));
+      0, 20 * unit));
   reader.declare(
       withSlider({"sun.zenith", "Sun's slant", "°", 40.0, 0, 85, "From straight overhead."}, 0, 80));
   reader.declare(withSlider(
@@ -31,22 +33,29 @@ void declareLight(ParameterReader& reader, bool isUniform) {
       {"sun.x", "Beam at x", "", 0.5, 0, 1, "Where a narrow beam enters, as a share of the width."}, 0, 1));
   reader.declare(withSlider(
       {"sun.y", "Beam at y", "", 0.5, 0, 1, "Where a narrow beam enters, as a share of the width."}, 0, 1));
+}
+
+/// `unit` is a brightness that suits the sliders.
+void declareLight(ParameterReader& reader, bool standsAlone, double unit) {
   reader.declare(withSlider(
       {"light.above", "Sky", "", 0.0, 0, 1e30, "The intensity that enters the top from every direction."}, 0,
-      2));
+      2 * unit));
   reader.declare({.key = "light.bottom",
                   .label = "Bottom",
-                  .initial = isUniform ? "fixed" : "diffusion",
+                  .initial = standsAlone ? "fixed" : "diffusion",
                   .help = "Light enters from below as if the medium went on, or with a fixed intensity.",
                   .live = true,
                   .choices = {"diffusion", "fixed"}});
-  reader.declare(withSlider(
-      {"light.below", "From below", "", 0.0, 0, 1e30, "The intensity that enters a fixed bottom."}, 0, 2));
+  reader.declare(
+      withSlider({"light.below", "From below", "", 0.0, 0, 1e30, "The intensity that enters a fixed bottom."},
+                 0, 2 * unit));
 }
 
-/// These two are declared only if the user's file has no array for them.
+/// These are declared only if the user's file has no array for them.
 void noteMissingArrays(const Parameters& declared, std::vector<std::string>& notices) {
-  for (const auto& [key, array] : {std::pair{"medium.epsilon", "epsilon"}, {"medium.source", "B"}}) {
+  for (const auto& [key, array] : {std::pair{"medium.epsilon", "epsilon"},
+                                   {"medium.source", "B"},
+                                   {"medium.temperature", "temperature"}}) {
     if (!declared.contains(key) || declared.isChosen(key)) continue;
     notices.push_back(fmt::format("The file has no array '{}', so {} = {} is taken everywhere.", array, key,
                                   declared.number(key)));
@@ -62,15 +71,17 @@ double bump(double distance, double radius) {
 
 MediumBuilder::MediumBuilder(ParameterReader& reader, Scenario& scenario, CubeReader readCubes) {
   reader.beginGroup("Medium");
-  shape_ =
-      reader.text({.key = "medium.shape",
-                   .label = "Medium",
-                   .initial = "slab",
-                   .help = "The paper's slab, which thickens with depth; a uniform fog; or a file of cubes.",
-                   .choices = {"slab", "uniform"},
-                   .fileExtensions = cubeExtensions()});
-  const bool isUniform = shape_ == "uniform";
-  if (!isSlab() && !isUniform) {
+  shape_ = reader.text({.key = "medium.shape",
+                        .label = "Medium",
+                        .initial = "slab",
+                        .help = "The paper's slab, which thickens with depth; a uniform fog; a uniform "
+                                "sphere; or a file of cubes.",
+                        .choices = {"slab", "uniform", "sphere"},
+                        .fileExtensions = cubeExtensions()});
+  const bool isBuiltIn = isSlab() || isSphere() || shape_ == "uniform";
+  hasLine_ = SpectralLine::declare(reader);
+  const bool isPhysical = declareUnits(reader, hasLine_);
+  if (!isBuiltIn) {
     user_ = declareUserMedium(reader, scenario, locateFile(reader, scenario, "medium.shape"), readCubes);
   }
   if (user_.medium.epsilon.empty()) {
@@ -81,23 +92,69 @@ MediumBuilder::MediumBuilder(ParameterReader& reader, Scenario& scenario, CubeRe
     epsilon.slidesInPowers = true;
     reader.declare(epsilon);
   }
-  if (isSlab() || isUniform) declareBuiltIn(reader);
-  if (user_.medium.thermal.empty())
-    reader.declare(withSlider({"medium.source", "Brightness", "", isUniform ? 0.0 : 1.0, 0, 1e30,
-                               "B, the intensity that the medium would emit as a black body."},
-                              0, 2));
-  if (isSlab() || isUniform) {
+  if (isBuiltIn) declareBuiltIn(reader);
+  if (user_.medium.thermal.empty()) declareBrightness(reader);
+  if (isBuiltIn) {
     declareGrid(reader);
   } else {
     noteMissingArrays(reader.declared(), scenario.notices);
   }
-  declareLight(reader, isUniform);
+  declareSides(reader);
+  reader.beginGroup("Light from outside");
+  double unit = 1;
+  if (isPhysical) {
+    const double own = user_.medium.thermal.empty() ? brightnessOf(reader.declared())
+                                                    : std::ranges::max(user_.medium.thermal);
+    unit = own > 0 ? truncateToDigits(own, 1) : 1;
+  }
+  if (!hasLine_) declareSun(reader, unit);
+  declareLight(reader, isBuiltIn && !isSlab(), unit);
   const auto voxels = static_cast<double>(lattice().grid.nodeCount());
   requireHostMemory(reader.originOf("grid.nx"), voxels * 500, fmt::format("{} voxels", voxels),
                     "Use a smaller grid.");
 }
 
+void MediumBuilder::declareBrightness(ParameterReader& reader) const {
+  const bool isDark = shape_ == "uniform";
+  if (hasPhysicalUnits(reader.declared())) {
+    reader.declare(withSlider({"medium.temperature", "Temperature", "K", isDark ? 0.0 : 1e4, 0, 1e8,
+                               "It gives B, by Planck's law."},
+                              2000, 20'000));
+  } else {
+    reader.declare(withSlider({"medium.source", "Brightness", "", isDark ? 0.0 : 1.0, 0, 1e30,
+                               "B, the intensity that the medium would emit as a black body."},
+                              0, 2));
+  }
+}
+
+double MediumBuilder::brightnessOf(const Parameters& parameters) {
+  return hasPhysicalUnits(parameters)
+             ? planck(parameters.number("medium.temperature"), parameters.number("medium.wavelength"))
+             : parameters.number("medium.source");
+}
+
+void MediumBuilder::declareSides(ParameterReader& reader) {
+  user_.lattice.isOpen = reader.text({.key = "medium.sides",
+                                      .label = "Sides",
+                                      .initial = isSphere() ? "open" : "periodic",
+                                      .help = "The medium repeats in x and y, or it ends there in darkness.",
+                                      .choices = {"periodic", "open"}}) == "open";
+  if (lattice().isOpen && std::min(lattice().grid.nx, lattice().grid.ny) < 3)
+    throw InputError(reader.originOf("medium.sides"),
+                     "open sides need at least 3 voxels along x and along y.");
+}
+
 void MediumBuilder::declareBuiltIn(ParameterReader& reader) const {
+  if (isSphere()) {
+    ParameterSpec opticalRadius = withSlider({"medium.optical_radius", "Optical radius", "", 4.0, 0.001, 1e10,
+                                              "The optical depth from the sphere's surface to its centre."},
+                                             0.1, 16);
+    opticalRadius.slidesInPowers = true;
+    reader.declare(opticalRadius);
+    reader.declare(
+        {"medium.radius", "Radius", "", 0.4, 0.02, 0.48, "As a share of the shortest side of the box."});
+    return;
+  }
   if (!isSlab()) {
     ParameterSpec thickness = withSlider({"medium.thickness", "Thickness of the fog", "", 1.0, 0, 1e10,
                                           "Its optical depth, from top to bottom."},
@@ -129,14 +186,25 @@ void MediumBuilder::declareGrid(ParameterReader& reader) {
                                            .initial = 65.0,
                                            .minimum = least,
                                            .maximum = 4097,
-                                           .help = "Voxels are cubes. The medium repeats in x and y.",
+                                           .help = "Voxels are cubes.",
                                            .whole = true}));
   };
   const int nx = count("x", 1);
   const int ny = count("y", 1);
   const int nz = count("z", 3);
-  const double spacing = 1.0 / (nz - 1);
-  user_.lattice = {{nx, ny, spacing, "depths", nz}, spacing, spacing};
+  if (hasPhysicalUnits(reader.declared())) {
+    user_.lengthUnit = reader.text({.key = "medium.length_unit",
+                                    .label = "Unit of length",
+                                    .initial = "cm",
+                                    .help = "Of the height, of places, and of the results.",
+                                    .choices = {"cm", "m", "km", "solRad", "au", "pc"}});
+    height_ =
+        reader.number({"medium.height", "Height", user_.lengthUnit, user_.lengthUnit == "cm" ? 1e7 : 100,
+                       1e-6, 1e15, "From the bottom of the box to its top."});
+  }
+  const double spacing = height_ / (nz - 1);
+  user_.lattice = {
+      {nx, ny, spacing, user_.lengthUnit.empty() ? "depths" : user_.lengthUnit, nz}, spacing, spacing};
   for (int plane = 0; plane < nz; ++plane) user_.lattice.heights.push_back(plane * spacing);
 }
 
@@ -146,21 +214,23 @@ std::string MediumBuilder::extension() const {
 
 double MediumBuilder::standardDepth(const Parameters& parameters, int plane) const {
   const double top = parameters.number("medium.tau_top");
-  return top * std::pow(parameters.number("medium.tau_bottom") / top, 1 - lattice().heightOf(plane));
+  return top *
+         std::pow(parameters.number("medium.tau_bottom") / top, 1 - lattice().heightOf(plane) / height_);
 }
 
-bool MediumBuilder::hasExactAnswer(const Parameters& parameters) const {
-  constexpr double thermalisationDepths = 10;
-  return isSlab() && parameters.number("medium.source") > 0 &&
-         parameters.number("medium.tau_bottom") * std::sqrt(parameters.number("medium.epsilon")) >
-             thermalisationDepths &&
-         std::ranges::all_of(std::array{"medium.gradient", "spot.coolness", "sun.flux", "light.above"},
-                             [&](const char* key) { return parameters.number(key) == 0; });
+Point MediumBuilder::middle() const {
+  return pointOf(vectorOf(lattice().grid.farCorner()) / 2.0);
+}
+
+double MediumBuilder::radiusOf(const Parameters& parameters) const {
+  const Point far = lattice().grid.farCorner();
+  return parameters.number("medium.radius") * std::min({far.x, far.y, far.z});
 }
 
 /// The distance in x and y alone, to the nearest periodic image.
 double MediumBuilder::distanceAcross(Point from, Point to) const {
   const Grid& grid = lattice().grid;
+  if (lattice().isOpen) return std::hypot(to.x - from.x, to.y - from.y);
   return std::hypot(std::remainder(to.x - from.x, grid.nx * grid.spacing),
                     std::remainder(to.y - from.y, grid.ny * grid.spacing));
 }
@@ -169,10 +239,13 @@ Medium MediumBuilder::mediumOf(const Parameters& parameters, const std::vector<B
   const std::size_t voxels = lattice().grid.nodeCount();
   Medium medium = user_.medium;
   if (medium.epsilon.empty()) medium.epsilon.assign(voxels, parameters.number("medium.epsilon"));
-  if (medium.thermal.empty()) medium.thermal.assign(voxels, parameters.number("medium.source"));
+  if (medium.thermal.empty()) medium.thermal.assign(voxels, brightnessOf(parameters));
   if (medium.extinction.empty())
-    medium.extinction.assign(voxels, isSlab() ? 0 : parameters.number("medium.thickness"));
+    medium.extinction.assign(voxels,
+                             shape_ == "uniform" ? parameters.number("medium.thickness") / height_ : 0);
   if (isSlab()) addLayers(medium, parameters);
+  if (isSphere()) addSphere(medium, parameters);
+  medium.bands = SpectralLine(parameters).bands();
   for (const Body& body : bodies) addBody(medium, body);
   addLight(medium, parameters);
   return medium;
@@ -193,10 +266,21 @@ void MediumBuilder::addLayers(Medium& medium, const Parameters& parameters) cons
     const double depth = standardDepth(parameters, plane);
     const double warming = 1 + parameters.number("medium.gradient") * depth;
     for (std::size_t column = 0; column < warmth.size(); ++column) {
-      medium.extinction[grid.nodeAt(0, 0, plane) + column] = depth * steepness;
+      medium.extinction[grid.nodeAt(0, 0, plane) + column] = depth * steepness / height_;
       medium.thermal[grid.nodeAt(0, 0, plane) + column] *= warming * warmth[column];
     }
   }
+}
+
+/// A voxel on the surface has the extinction of the part of it that lies inside.
+void MediumBuilder::addSphere(Medium& medium, const Parameters& parameters) const {
+  const Grid& grid = lattice().grid;
+  const double radius = radiusOf(parameters);
+  const double extinction = parameters.number("medium.optical_radius") / radius;
+  forEachNodeOf(grid, [&](glm::ivec3 at, std::size_t voxel) {
+    const double depth = radius - glm::distance(vectorOf(grid.positionOf(nodeOf(at))), vectorOf(middle()));
+    medium.extinction[voxel] = extinction * std::clamp(0.5 + depth / grid.spacing, 0.0, 1.0);
+  });
 }
 
 /// A cloud is a Gaussian, and a lamp a bump that also outshines whatever is there.
@@ -240,7 +324,7 @@ void MediumBuilder::addLight(Medium& medium, const Parameters& parameters) const
     medium.slopeBelow[column] =
         (medium.thermal[column] - medium.thermal[columns + column]) / std::max(thickness, 1.0);
   }
-  if (parameters.number("sun.flux") == 0) return;
+  if (hasLine_ || parameters.number("sun.flux") == 0) return;
   medium.sunDirection =
       pointOf(-vectorOf(directionOf(parameters.number("sun.zenith"), parameters.number("sun.azimuth"))));
   medium.sunlight.assign(columns, parameters.number("sun.flux"));

@@ -23,6 +23,11 @@ class MediumBuilder {
 
   const Lattice& lattice() const { return user_.lattice; }
   bool isSlab() const { return shape_ == "slab"; }
+  bool isSphere() const { return shape_ == "sphere"; }
+  bool hasLine() const { return hasLine_; }
+  Point middle() const;
+  /// Of the built-in sphere.
+  double radiusOf(const Parameters& parameters) const;
   const Placement& placement() const { return user_.placement; }
   const std::string& lengthUnit() const { return user_.lengthUnit; }
 
@@ -34,19 +39,24 @@ class MediumBuilder {
   /// The standard optical depth of one of the slab's planes.
   double standardDepth(const Parameters& parameters, int plane) const;
 
-  /// Whether the medium is an isothermal slab, unlit and deep enough to stand for a half-space.
-  bool hasExactAnswer(const Parameters& parameters) const;
+  /// B where the medium's own arrays, its gradient and its spot do not change it.
+  static double brightnessOf(const Parameters& parameters);
 
  private:
+  void declareBrightness(ParameterReader& reader) const;
+  void declareSides(ParameterReader& reader);
   void declareBuiltIn(ParameterReader& reader) const;
   void declareGrid(ParameterReader& reader);
   void addLayers(Medium& medium, const Parameters& parameters) const;
+  void addSphere(Medium& medium, const Parameters& parameters) const;
   void addBody(Medium& medium, const Body& body) const;
   void addLight(Medium& medium, const Parameters& parameters) const;
   double distanceAcross(Point from, Point to) const;
 
   std::string shape_;
   UserMedium user_;
+  bool hasLine_ = false;
+  double height_ = 1;  ///< Of a built-in medium.
 };
 
 }  // namespace rotorlab

@@ -72,6 +72,8 @@ Radiative::Radiative(std::shared_ptr<const RadiativeProblem> problem, Parameters
 
 void Radiative::noteChange(bool startsOver) {
   medium_.reset();
+  exact_.reset();
+  plots_.clear();
   iteration_.forget();
   progress_.hasConverged = false;
   progress_.startsOver = progress_.startsOver || startsOver;
@@ -86,9 +88,11 @@ void Radiative::update(const Parameters& parameters) {
         key.starts_with("output."))
       continue;
     changes = true;
-    startsOver = startsOver || key.starts_with("solver.") || key == "medium.epsilon";
+    startsOver =
+        startsOver || key.starts_with("solver.") || key == "medium.epsilon" || key == "medium.temperature";
   }
   parameters_ = parameters;
+  plots_.clear();
   if (changes) noteChange(startsOver);
   if (medium_) tellCaveats();
 }
@@ -160,8 +164,15 @@ void Radiative::advance(Tick ticks, Series& series) {
   for (Tick done = 0; done < ticks; ++done) {
     if (!progress_.hasConverged) iterate();
     const Budget& budget = progress_.budget;
-    series.addRow({static_cast<double>(++progress_.tick), progress_.change, budget.bottom, budget.top,
-                   budget.absorbed, budget.imbalance(), lowestIntensity()});
+    std::vector row = {static_cast<double>(++progress_.tick),
+                       progress_.change,
+                       budget.bottom,
+                       budget.top,
+                       budget.absorbed,
+                       budget.imbalance(),
+                       lowestIntensity()};
+    if (lattice().isOpen) row.push_back(budget.sides);
+    series.addRow(row);
   }
 }
 
@@ -169,12 +180,15 @@ void Radiative::iterate() {
   constexpr double tolerableError = 0.1;
   refreshMedium();
   progress_.startsOver = false;
+  plots_.clear();
   const Iteration::Outcome outcome = iteration_.step(*solver_, methodOf(parameters_));
-  updates_ += static_cast<double>(lattice().grid.nodeCount() * problem_->rays().size());
+  updates_ +=
+      static_cast<double>(lattice().grid.nodeCount() * problem_->rays().size() * medium_->bands.size());
   progress_.iterations += 1;
   const double changeBefore = std::exchange(progress_.change, outcome.change);
-  progress_.budget = budgetOf(outcome.tally);
-  if (!std::isfinite(outcome.change) || !std::isfinite(progress_.budget.imbalance())) {
+  progress_.budget = Budget::of(lattice(), *medium_, outcome.tally);
+  if (!std::isfinite(outcome.change + progress_.budget.bottom + progress_.budget.top +
+                     progress_.budget.absorbed)) {
     throw RunError(
         fmt::format("The iteration diverged after {} steps, and did not converge. Try another operator or "
                     "acceleration, or soften the "
@@ -184,6 +198,8 @@ void Radiative::iterate() {
   planes_ = outcome.tally.planes;
   convergence_.add(outcome.change);
   progress_.hasConverged = outcome.hasConverged;
+  if (outcome.hasConverged && lattice().isOpen)
+    progress_.budget = Budget::ofOpenBox(lattice(), *medium_, *solver_);
   if (outcome.hasConverged && convergence_.iterations() > 1 &&
       parameters_.text("solver.acceleration") == "none") {
     if (std::string caveat = caveatOnSlowIteration(changeBefore, outcome.change); !caveat.empty())
@@ -195,24 +211,6 @@ void Radiative::iterate() {
       "are many optical "
       "depths thick. Use a finer grid or softer edges, for at most one optical depth in the outer cells.",
       100 * progress_.budget.errorShare()));
-}
-
-Radiative::Budget Radiative::budgetOf(const Tally& tally) const {
-  const double beamBelow = medium_->sunDirection.z * tally.planes.front().sunlight;
-  const double beamAbove = medium_->sunDirection.z * tally.planes.back().sunlight;
-  Budget budget{tally.diffuseFlux[0] + beamBelow, tally.diffuseFlux[1] + beamAbove};
-  double exchanged = 0;
-  for (int plane = 0; plane < lattice().grid.nz; ++plane) {
-    const PlaneTally& sums = tally.planes[static_cast<std::size_t>(plane)];
-    budget.absorbed += lattice().thicknessOf(plane) * sums.absorbed;
-    exchanged += lattice().thicknessOf(plane) * sums.exchanged;
-  }
-  // Near equilibrium no energy flows, so a floor keeps rounding from being reported as a large relative
-  // error.
-  const double noise = 1e-3 * std::min(tally.planes.front().meanIntensity, tally.planes.back().meanIntensity);
-  budget.turnover =
-      std::max({std::abs(budget.bottom), std::abs(budget.top), std::abs(beamAbove), exchanged, noise});
-  return budget;
 }
 
 double Radiative::lowestIntensity() const {
@@ -239,6 +237,7 @@ Snapshot Radiative::save() {
   snapshot.put("state/J", solver_->read(stored::meanIntensity), voxels);
   bodyTable().put(snapshot, bodies_);
   iterationTable().put(snapshot, std::vector{progress_});
+  if (lattice().isOpen) snapshot.put("H_sides", std::vector{progress_.budget.sides});
   planeTable().put(snapshot, planes_);
   iteration_.save(*solver_, snapshot, voxels);
   convergence_.save(snapshot);
@@ -248,6 +247,9 @@ Snapshot Radiative::save() {
 void Radiative::restore(const Snapshot& snapshot) {
   bodies_ = bodyTable().get<Body>(snapshot);
   progress_ = iterationTable().get<Progress>(snapshot).at(0);
+  if (lattice().isOpen) progress_.budget.sides = snapshot.get<double>("H_sides").at(0);
+  exact_.reset();
+  plots_.clear();
   medium_.reset();
   refreshMedium();
   planes_ = planeTable().get<PlaneTally>(snapshot);

@@ -3,9 +3,12 @@
 #include <set>
 
 #include "core/radiative/convergence.h"
-#include "core/radiative/iteration.h"
+#include "core/radiative/energy_budget.h"
+#include "core/radiative/exact_answer.h"
+#include "core/radiative/observer.h"
 #include "core/radiative/radiative_actions.h"
 #include "core/radiative/radiative_problem.h"
+#include "core/radiative/solver/iteration.h"
 
 namespace rotorlab {
 
@@ -28,22 +31,12 @@ class Radiative final : public Simulation {
   /// See Problem::upgradeSnapshot.
   static Snapshot upgraded(Snapshot formatOne);
 
-  // These two are in radiative_outputs.cpp.
+  // These three are in radiative_outputs.cpp.
+  void planResults(const Agenda& agenda) override;
   OutputData output(const OutputSpec& spec, std::size_t index) override;
   Statistics statistics() const override;
 
  private:
-  /// Eddington fluxes.
-  struct Budget {
-    double bottom = 0;
-    double top = 0;
-    double absorbed = 0;
-    double turnover = 0;  ///< The largest flow of energy; the imbalance is relative to it.
-
-    double imbalance() const { return bottom - top - absorbed; }
-    double errorShare() const { return turnover > 0 ? std::abs(imbalance()) / turnover : 0; }
-  };
-
   struct Progress {
     Tick tick = 0;
     double iterations = 0;
@@ -59,14 +52,14 @@ class Radiative final : public Simulation {
     double thermal = 0;
   };
 
-  const Lattice& lattice() const { return problem_->mediumBuilder().lattice(); }
+  const MediumBuilder& builder() const { return problem_->mediumBuilder(); }
+  const Lattice& lattice() const { return builder().lattice(); }
   void perform(const Body& body);
   void perform(const radiative_action::Erase& erase);
   void perform(radiative_action::Restart /*restart*/) { noteChange(true); }
   void noteChange(bool startsOver);
   void refreshMedium();
   void iterate();
-  Budget budgetOf(const Tally& tally) const;
   double lowestIntensity() const;
   std::string shortfall() const;
   void tellCaveats();
@@ -75,12 +68,21 @@ class Radiative final : public Simulation {
   FieldInfo withPresentRange(Shown shown, FieldInfo info) const;
   Overlay overlay() const;
   std::shared_ptr<const Solid> solid();
-  Plot plot(std::size_t index);
   std::vector<DataTable> tables();
   std::optional<Cubes> cubes();
   std::vector<double> opticalDepths() const;
-  Plot profile() const;
-  Raster image();
+  DataTable emergentTable(Observer& observer) const;
+
+  // These are in radiative_plots.cpp.
+  Plot plot(const std::string& name);
+  Plot profile();
+  Plot radialProfile();
+  Plot image();
+  Plot spectrum();
+  Plot limbDarkening();
+  Observer observer() { return {builder(), *medium_, *solver_, parameters_}; }
+  /// Null if there is none.
+  const ExactAnswer* exactAnswer();
 
   std::shared_ptr<const RadiativeProblem> problem_;
   Parameters parameters_;
@@ -94,6 +96,9 @@ class Radiative final : public Simulation {
   std::vector<Layer> layers_;
   std::array<double, 2> extinctionRange_{};
   std::shared_ptr<const Solid> solid_;
+  std::optional<std::optional<ExactAnswer>> exact_;  ///< Empty until it is needed.
+  std::map<std::string, Plot> plots_;  ///< Those that have been made since the last change, by name.
+  bool plansLimb_ = false;
   double updates_ = 0;
   std::vector<std::string> notices_;
   std::set<std::string> toldOf_;  ///< The subjects of the caveats that hold, and have been told.

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
+#include "core/radiative/physical_units.h"
 #include "core/simulation/place_arguments.h"
 #include "core/support/text.h"
 
 namespace rotorlab {
 
-std::vector<ActionSpec> radiativeActions(const Grid& grid) {
+std::vector<ActionSpec> radiativeActions(const Grid& grid, const Parameters& parameters) {
   using namespace radiative_action;
   const double side = std::max({grid.nx, grid.ny, grid.nz}) * grid.spacing;
   const auto placed = [&](double share, std::initializer_list<ParameterSpec> more) {
@@ -23,14 +24,20 @@ std::vector<ActionSpec> radiativeActions(const Grid& grid) {
   const auto thickness = [](double initial) {
     return ParameterSpec{"thickness", "Optical depth", "", initial, 0, 1e10, "Through its middle."};
   };
-  return {{"lamp", "Places a hot ball.",
-           placed(0.1, {withSlider({"brightness", "B", "", 10.0, 0, 1e30, "Its thermal source."}, 1, 100),
-                        thickness(2)}),
-           [](const Parameters& given) -> Any {
+  const bool isPhysical = hasPhysicalUnits(parameters);
+  const double wavelength = isPhysical ? parameters.number("medium.wavelength") : 0;
+  const ParameterSpec glow =
+      isPhysical
+          ? withSlider({"temperature", "Temperature", "K", 20'000.0, 0, 1e8, "It gives its thermal source."},
+                       3000, 50'000)
+          : withSlider({"brightness", "B", "", 10.0, 0, 1e30, "Its thermal source."}, 1, 100);
+  return {{"lamp", "Places a hot ball.", placed(0.1, {glow, thickness(2)}),
+           [isPhysical, wavelength](const Parameters& given) -> Any {
              return Body{.centre = placeIn(given),
                          .radius = given.number("radius"),
                          .thickness = given.number("thickness"),
-                         .brightness = given.number("brightness")};
+                         .brightness = isPhysical ? planck(given.number("temperature"), wavelength)
+                                                  : given.number("brightness")};
            }},
           {"cloud", "Places a Gaussian cloud.",
            placed(0.12, {withSlider(thickness(6), 0.5, 20),

@@ -17,6 +17,6 @@ struct Restart {};
 using Any = std::variant<Body, Erase, Restart>;
 }  // namespace radiative_action
 
-std::vector<ActionSpec> radiativeActions(const Grid& grid);
+std::vector<ActionSpec> radiativeActions(const Grid& grid, const Parameters& parameters);
 
 }  // namespace rotorlab

@@ -1,43 +1,49 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
+#include <numbers>
 
 #include "core/geometry/vectors.h"
-#include "core/radiative/exact_slab.h"
+#include "core/radiative/colour_range.h"
+#include "core/radiative/physical_units.h"
 #include "core/radiative/radiative.h"
+#include "core/simulation/agenda.h"
+#include "core/simulation/solid_box.h"
 
 namespace rotorlab {
 namespace {
 
-/// The nearest of 1, 2 and 5 times a power of ten, upwards (1) or downwards (-1), so that a colour bar holds
-/// still.
-double roundedOutwards(double value, int way) {
-  const double power = std::pow(10.0, std::floor(std::log10(value)));
-  const std::array digits = way > 0 ? std::array{1, 2, 5, 10} : std::array{10, 5, 2, 1};
-  const auto* digit =
-      std::ranges::find_if(digits, [&](int each) { return way * (each * power - value) > -0.02 * value; });
-  return digit == digits.end() ? value : *digit * power;
-}
-
-void fitRange(FieldInfo& info, double lowest, double highest, double depth) {
-  if (!(highest > 0) || !std::isfinite(highest)) return;
-  info.maximum = roundedOutwards(highest, 1);
-  info.minimum = std::min(roundedOutwards(std::max(lowest, depth * info.maximum), -1), info.maximum / 2);
-}
-
-Aid namesOfParts(const Grid& grid, const std::vector<Body>& bodies) {
+Aid namesOfParts(const Grid& grid, const std::vector<Body>& bodies, bool isOpen) {
   const Point far = grid.farCorner();
   Aid aid{.role = Aid::Role::Names,
           .markers = {{Marker::Shape::Dot, {0, 0, far.z}, 0, neutralColour, "Top: light escapes"},
                       {Marker::Shape::Dot, {0, 0, 0}, 0, neutralColour, "Bottom"}}};
+  if (isOpen)
+    aid.markers = {{Marker::Shape::Dot, {0, 0, far.z}, 0, neutralColour, "Light escapes on all sides"}};
   for (const Body& body : bodies)
     aid.markers.push_back(
         {Marker::Shape::Dot, body.centre, 0, neutralColour, body.isLamp() ? "Lamp" : "Cloud"});
   return aid;
 }
 
+using NamedColumns = std::vector<std::pair<std::string, std::vector<double>>>;
+
+DataTable tableOfColumns(const std::string& name, const NamedColumns& columns) {
+  DataTable table{name, {}, Series(columns.size())};
+  for (const auto& column : columns) table.columns.push_back({column.first});
+  std::vector<double> row(columns.size());
+  for (std::size_t i = 0; i < columns[0].second.size(); ++i) {
+    std::ranges::transform(columns, row.begin(), [i](const auto& column) { return column.second[i]; });
+    table.rows.addRow(row);
+  }
+  return table;
+}
+
 }  // namespace
+
+void Radiative::planResults(const Agenda& agenda) {
+  plansLimb_ = agenda.switchesOn("output.limb_darkening");
+}
 
 OutputData Radiative::output(const OutputSpec& spec, std::size_t index) {
   refreshMedium();
@@ -48,9 +54,9 @@ OutputData Radiative::output(const OutputSpec& spec, std::size_t index) {
         return GridField{{solver_->field(shown), withPresentRange(shown, grid.fields.at(index)), overlay()},
                          solid()};
       },
-      [&](const PlotOutput&) { return plot(index); }, [&](const TablesOutput&) { return tables(); },
-      [&](const ArraysOutput&) { return cubes(); },
-      [&](const AidOutput&) { return namesOfParts(lattice().grid, bodies_); });
+      [&](const PlotOutput& declared) { return plot(declared.name); },
+      [&](const TablesOutput&) { return tables(); }, [&](const ArraysOutput&) { return cubes(); },
+      [&](const AidOutput&) { return namesOfParts(lattice().grid, bodies_, lattice().isOpen); });
 }
 
 FieldInfo Radiative::withPresentRange(Shown shown, FieldInfo info) const {
@@ -84,16 +90,7 @@ Overlay Radiative::overlay() const {
 }
 
 std::shared_ptr<const Solid> Radiative::solid() {
-  if (solid_) return solid_;
-  const Grid& grid = lattice().grid;
-  std::vector<std::int32_t> indices(grid.nodeCount());
-  std::iota(indices.begin(), indices.end(), 0);
-  solid_ = std::make_shared<Solid>(
-      Solid{.materials = std::vector(grid.nodeCount(), Solid::Material::Plain),
-            .valueIndices = std::make_shared<std::vector<std::int32_t>>(std::move(indices)),
-            .radius = glm::length(vectorOf(grid.farCorner())) / 2,
-            .cylinderRadius = std::hypot(grid.farCorner().x, grid.farCorner().y) / 2,
-            .hasOwnOutline = false});
+  if (!solid_) solid_ = std::make_shared<Solid>(solidBox(lattice().grid));
   return solid_;
 }
 
@@ -103,52 +100,9 @@ std::vector<double> Radiative::opticalDepths() const {
   for (std::size_t k = depths.size() - 1; k-- > 0;)
     depths[k] = depths[k + 1] + (lattice().heights[k + 1] - lattice().heights[k]) *
                                     (layers_[k].extinction + layers_[k + 1].extinction) / 2;
-  for (std::size_t k = 0; problem_->mediumBuilder().isSlab() && k < depths.size(); ++k)
-    depths[k] = problem_->mediumBuilder().standardDepth(parameters_, static_cast<int>(k));
+  for (std::size_t k = 0; builder().isSlab() && k < depths.size(); ++k)
+    depths[k] = builder().standardDepth(parameters_, static_cast<int>(k));
   return depths;
-}
-
-Plot Radiative::profile() const {
-  const std::vector<double> depths = opticalDepths();
-  const bool spansDecades = depths[0] > 1000 * depths[depths.size() - 2];
-  Plot plot{{"Optical depth", spansDecades},
-            {"Plane mean", true},
-            {{"J", depths, {}, 0, false, "Light J"}, {"S", depths, {}, 1, false, "Source S"}}};
-  plot.y.shownTitle = "Mean over each layer";
-  for (const PlaneTally& plane : planes_) {
-    plot.curves[0].y.push_back(plane.meanIntensity);
-    plot.curves[1].y.push_back(plane.source);
-  }
-  if (!bodies_.empty() || !problem_->mediumBuilder().hasExactAnswer(parameters_)) return plot;
-  const ExactSlab exact(parameters_.number("medium.epsilon"));
-  plot.curves.push_back({"Exact J", depths, {}, neutralColour, true});
-  for (const double depth : depths)
-    plot.curves.back().y.push_back(layers_[0].thermal * exact.meanIntensityAt(depth - depths.back()));
-  return plot;
-}
-
-Raster Radiative::image() {
-  constexpr double grazing = 1;  // Degrees; a horizontal ray would never leave the medium.
-  const Grid& grid = lattice().grid;
-  const double below = parameters_.number("image.zenith") - 90;
-  const double zenith = 90 + std::copysign(std::max(std::abs(below), grazing), below);
-  Raster raster{grid.nx,
-                grid.ny,
-                solver_->emergentImage(directionOf(zenith, parameters_.number("image.azimuth"))),
-                {},
-                {grid.nx * grid.spacing, grid.ny * grid.spacing},
-                {.label = "Intensity"},
-                true};
-  fitRange(raster.info, 0, std::ranges::max(raster.values), 1);
-  raster.info.minimum = 0;
-  return raster;
-}
-
-Plot Radiative::plot(std::size_t index) {
-  if (index == 0) return convergence_.plot(parameters_.number("solver.tolerance"));
-  if (index == 1) return profile();
-  return {
-      .x = {"x (" + lattice().grid.unit + ")"}, .y = {"y (" + lattice().grid.unit + ")"}, .raster = image()};
 }
 
 std::vector<DataTable> Radiative::tables() {
@@ -172,28 +126,60 @@ std::vector<DataTable> Radiative::tables() {
     arrange(row);
     profile.rows.addRow(row);
   }
-  DataTable emergent{"emergent", {{"x"}, {"y"}, {"intensity"}}, Series(3)};
-  const std::vector<float> values = image().values;
-  for (std::size_t column = 0; column < values.size(); ++column) {
-    const NodeIndex at = lattice().grid.indexOf(column);
-    const Point place = problem_->mediumBuilder().placement().toFile(lattice().grid.positionOf(at));
-    emergent.rows.addRow({place.x, place.y, values[column]});
+  Observer seen = observer();
+  std::vector all = {profile, emergentTable(seen)};
+  if (builder().isSphere()) {
+    const std::vector<Curve> curves = radialProfile().curves;
+    all.push_back(tableOfColumns("radial_profile",
+                                 {{"r_over_R", curves[0].x}, {"J", curves[0].y}, {"S", curves[1].y}}));
   }
-  return {profile, emergent};
+  if (builder().hasLine()) {
+    auto [offsets, intensities] = seen.spectrum();
+    NamedColumns columns = {{"x", offsets}, {"intensity", intensities}};
+    if (const double width = dopplerWidthOf(parameters_); !std::isnan(width)) {
+      for (double& offset : offsets) offset = parameters_.number("medium.wavelength") + width * offset;
+      columns.emplace_back("wavelength_nm", offsets);
+    }
+    all.push_back(tableOfColumns("spectrum", columns));
+  }
+  if (plansLimb_) {
+    const auto [mus, intensities] = seen.limbDarkening();
+    std::vector<double> exact(mus.size(), NAN);
+    if (const ExactAnswer* answer = exactAnswer())
+      std::ranges::transform(mus, exact.begin(),
+                             [&](double mu) { return answer->emergentIntensity(mu, seen.band()); });
+    all.push_back(
+        tableOfColumns("limb_darkening", {{"mu", mus}, {"intensity", intensities}, {"exact", exact}}));
+  }
+  return all;
+}
+
+DataTable Radiative::emergentTable(Observer& observer) const {
+  DataTable table{"emergent", {{"x"}, {"y"}, {"intensity"}}, Series(3)};
+  const Raster raster = observer.image();
+  for (std::size_t pixel = 0; pixel < raster.values.size(); ++pixel) {
+    const auto [row, column] = std::div(static_cast<int>(pixel), raster.width);
+    const Point place = lattice().isOpen
+                            ? Point{std::lerp(raster.low.x, raster.high.x, (column + 0.5) / raster.width),
+                                    std::lerp(raster.low.y, raster.high.y, (row + 0.5) / raster.height)}
+                            : builder().placement().toFile(lattice().grid.positionOf({column, row}));
+    table.rows.addRow({place.x, place.y, raster.values[pixel]});
+  }
+  return table;
 }
 
 std::optional<Cubes> Radiative::cubes() {
   const std::string format = parameters_.text("output.format");
   if (format == "none") return std::nullopt;
   const Grid& grid = lattice().grid;
-  const Placement& placement = problem_->mediumBuilder().placement();
+  const Placement& placement = builder().placement();
   Cubes result{.spacing = {lattice().dx, lattice().dy,
                            (lattice().heights.back() - lattice().heights.front()) / (grid.nz - 1)},
                .heights = lattice().heights,
                .extension = "." + format,
                .needsDoubles = parameters_.text("solver.precision") == "double",
                .placement = {placement.origin, placement.axes},
-               .lengthUnit = problem_->mediumBuilder().lengthUnit()};
+               .lengthUnit = builder().lengthUnit()};
   const auto add = [&](std::string name, std::vector<double> values) {
     result.arrays.push_back({std::move(name), {grid.nx, grid.ny, grid.nz}, std::move(values)});
   };
@@ -226,6 +212,18 @@ Statistics Radiative::statistics() const {
                     {"S_top", planes_.back().source},     {"J_min", lowestIntensity()},
                     {"budget/H_bottom", budget.bottom},   {"budget/H_top", budget.top},
                     {"budget/absorbed", budget.absorbed}, {"budget/error_share", budget.errorShare()}};
+  if (lattice().isOpen) result.results.emplace_back("budget/H_sides", budget.sides);
+  if (builder().isSphere() && lattice().isOpen && !builder().hasLine()) {
+    // The flux over pi is 4 H, and the budget is for each area of the top.
+    const Point far = lattice().grid.farCorner();
+    result.results.emplace_back("surface_flux_over_pi",
+                                progress_.hasConverged
+                                    ? -budget.absorbed * far.x * far.y /
+                                          (std::numbers::pi * std::pow(builder().radiusOf(parameters_), 2))
+                                    : NAN);
+  }
+  if (hasPhysicalUnits(parameters_))
+    result.results.emplace_back("intensity_unit", intensityUnitOf(parameters_));
   return result;
 }
 

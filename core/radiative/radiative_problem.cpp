@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/radiative/physical_units.h"
 #include "core/radiative/radiative.h"
 #include "core/simulation/solver_parameters.h"
 #include "core/support/text.h"
@@ -9,7 +10,7 @@
 namespace rotorlab {
 namespace {
 
-void declareIteration(ParameterReader& reader) {
+void declareIteration(ParameterReader& reader, bool hasOpenSides) {
   const auto choose = [&](const char* key, const char* label, const char* help,
                           std::vector<std::string> choices) {
     reader.declare({.key = key,
@@ -19,6 +20,9 @@ void declareIteration(ParameterReader& reader) {
                     .live = true,
                     .choices = choices});
   };
+  if (hasOpenSides && reader.peek("solver.formal") == "characteristics")
+    throw InputError(reader.originOf("solver.formal"),
+                     "full characteristics need medium.sides = periodic. With open sides, use planes.");
   reader.beginGroup("Method");
   choose("solver.operator", "Operator",
          "The approximate Lambda operator: a voxel and its 26 neighbours, the voxel alone, or none, which is "
@@ -27,8 +31,10 @@ void declareIteration(ParameterReader& reader) {
   choose("solver.acceleration", "Acceleration", "How earlier iterations are mixed in.",
          {"anderson", "ng", "none"});
   choose("solver.formal", "Formal solver",
-         "Plane to plane is right in thick media. The paper's full characteristics keep beams sharp.",
-         {"planes", "characteristics"});
+         "Plane to plane is right in thick media. The paper's full characteristics keep beams sharp, and "
+         "need periodic sides.",
+         hasOpenSides ? std::vector<std::string>{"planes"}
+                      : std::vector<std::string>{"planes", "characteristics"});
   reader.declare({"solver.tolerance", "Tolerance", "", 1e-5, 1e-14, 1,
                   "It has converged when no voxel's source function changes by more than this share."});
   declareDoublePrecision(reader);
@@ -55,24 +61,25 @@ void describeForNewcomers(Presentation& presentation, const Parameters& paramete
   }
 }
 
-Description describeRadiative(const Grid& grid, const Placement& placement) {
+Description describeRadiative(const Grid& grid, const Placement& placement, const Parameters& parameters) {
   const std::string budget = "Energy (H)";
-  const auto field = [](const char* key, const char* label) {
-    return FieldInfo{.key = key, .label = label, .minimum = 0.01, .isLogarithmic = true};
+  const auto field = [](const char* key, const char* label, const std::string& unit = {}) {
+    return FieldInfo{.key = key, .label = label, .unit = unit, .minimum = 0.01, .isLogarithmic = true};
   };
   return {
       .clock = {"iterations", 1, 10, "Iteration"},
       .outputs =
           {GridOutput{
                grid,
-               {field("J", "Light (mean intensity J)"), field("S", "Source function S"),
+               {field("J", "Light (mean intensity J)", intensityUnitOf(parameters)),
+                field("S", "Source function S", intensityUnitOf(parameters)),
                 field("J_over_B", "Light over own brightness (J / B)"), field("extinction", "Extinction")},
                false,
                placement},
            PlotOutput{
                "Convergence",
                "The largest relative change of S in each iteration. Earlier runs stay for comparison."},
-           PlotOutput{"Profile", "J and S, averaged over each plane."},
+           PlotOutput{"Profile", "J and S, averaged over each plane, or over each shell of a sphere."},
            PlotOutput{
                "Image",
                "The intensity that leaves the medium towards the observer, whose direction is under Results.",
@@ -87,7 +94,7 @@ Description describeRadiative(const Grid& grid, const Placement& placement) {
            {"absorbed", "Absorbed", budget, 2},
            {"imbalance", "Unaccounted for", budget, 6},
            {"J_min"}},
-      .actions = radiativeActions(grid),
+      .actions = radiativeActions(grid, parameters),
       .tools = {{"lamp", "Lamp", "Click a slice to place a lamp.", "1"},
                 {"cloud", "Cloud", "Click a slice to place a cloud.", "2"},
                 {"erase", "Erase", "Click to remove the nearest lamp or cloud.", "3"}},
@@ -111,6 +118,41 @@ Description describeRadiative(const Grid& grid, const Placement& placement) {
       .settles = true};
 }
 
+void addLineAndLimb(Description& description, const MediumBuilder& builder) {
+  if (builder.hasLine())
+    description.outputs.emplace_back(
+        PlotOutput{"Spectrum", "The mean intensity towards the observer, across the line."});
+  description.outputs.emplace_back(
+      PlotOutput{.name = "Limb darkening",
+                 .help = "How the intensity falls from the centre of a star's disc to its edge.",
+                 .isOptional = true,
+                 .needs = "output.limb_darkening"});
+  if (builder.lattice().isOpen)
+    description.columns.push_back({"H_sides", "Out at the sides", description.columns[2].chart, 3});
+}
+
+void describeLineAndSphere(Presentation& presentation, const MediumBuilder& builder,
+                           const Parameters& parameters) {
+  if (builder.isSphere()) {
+    presentation.about =
+        "This is a ball of glowing gas, cut through its middle. The brighter the colour, the more light "
+        "there is.";
+    presentation.controls = {"lamp", "cloud", "medium.optical_radius", "medium.epsilon"};
+    presentation.mainChart = "Image, Limb darkening";
+    presentation.comparison = {
+        {"medium.optical_radius", {parameters.number("medium.optical_radius") > 1 ? 0.5 : 4.0}}};
+    presentation.view["scale"] = {"linear"};
+    presentation.exportsCharts = true;
+  }
+  if (!builder.hasLine()) return;
+  presentation.about += " Its atoms scatter only the colours of one spectral line.";
+  presentation.controls.emplace_back("image.frequency");
+  presentation.mainChart = "Spectrum, Image";
+  presentation.equations +=
+      "\nIn a line, χ is multiplied by its profile φ(x), and J is also averaged over that profile.";
+  presentation.exportsCharts = true;
+}
+
 Scenario scenarioForCubes(const std::filesystem::path& file) {
   return {.simulation = "radiative",
           .title = file.filename().string(),
@@ -121,17 +163,32 @@ Scenario scenarioForCubes(const std::filesystem::path& file) {
           .parameters = {{"medium.shape", {file.filename().string(), file.string()}}}};
 }
 
+bool radiativeKeyDependsOn(const std::string& key, const std::string& changed) {
+  if (key == changed) return false;
+  const auto isAmong = [&](std::initializer_list<const char*> starts) {
+    return std::ranges::any_of(starts, [&](const char* start) { return key.starts_with(start); });
+  };
+  if (changed == "medium.shape") return isAmong({"medium.", "spot.", "grid."});
+  if (changed == "medium.sides") return key == "solver.formal";
+  if (changed == "line.profile") return isAmong({"line.", "sun.", "image.frequency", "medium.wavelength"});
+  return changed == "medium.units" && isAmong({"medium.source", "medium.temperature", "medium.height",
+                                               "medium.length_unit", "medium.wavelength", "line.mass"});
+}
+
 }  // namespace
 
 RadiativeProblem::RadiativeProblem(ParameterReader& reader, Scenario& scenario, CubeReader readCubes,
                                    DeviceStarter<RadiativeProblem> startOnDevice)
     : startOnDevice_(startOnDevice) {
-  declareIteration(reader);
   mediumBuilder_ = std::make_unique<MediumBuilder>(reader, scenario, readCubes);
+  declareIteration(reader, mediumBuilder_->lattice().isOpen);
   declareResults(reader);
   declareRays(reader);
-  description_ = describeRadiative(mediumBuilder_->lattice().grid, mediumBuilder_->placement());
+  description_ =
+      describeRadiative(mediumBuilder_->lattice().grid, mediumBuilder_->placement(), reader.declared());
+  addLineAndLimb(description_, *mediumBuilder_);
   describeForNewcomers(description_.presentation, reader.declared());
+  describeLineAndSphere(description_.presentation, *mediumBuilder_, reader.declared());
 }
 
 void RadiativeProblem::declareRays(ParameterReader& reader) {
@@ -165,6 +222,17 @@ void RadiativeProblem::declareResults(ParameterReader& reader) const {
                             0, 180));
   reader.declare(withSlider(
       {"image.azimuth", "Observer's bearing", "°", 270.0, -360, 360, "Anticlockwise from x."}, 0, 360));
+  if (mediumBuilder_->hasLine()) {
+    reader.declare(withSlider({"image.frequency", "Frequency of the image", "", 0.0, -1e4, 1e4,
+                               "In Doppler widths from the line's centre. The limb darkening has it too."},
+                              0, 4));
+  }
+  reader.declare({.key = "output.limb_darkening",
+                  .label = "Limb darkening",
+                  .initial = mediumBuilder_->isSphere() ? "on" : "off",
+                  .help = "Whether it is charted, and saved.",
+                  .live = true,
+                  .choices = {"on", "off"}});
   const std::string given = mediumBuilder_->extension();
   const char* unlessFits = given.starts_with(".h") ? "h5" : "vti";
   reader.declare({.key = "output.format",
@@ -196,11 +264,7 @@ SimulationKind radiativeKind(CubeReader readCubes, DeviceStarter<RadiativeProble
               [readCubes, startOnDevice](ParameterReader& reader, Scenario& scenario) {
                 return std::make_shared<RadiativeProblem>(reader, scenario, readCubes, startOnDevice);
               },
-          .dependsOn =
-              [](const std::string& key, const std::string& changed) {
-                return changed == "medium.shape" && key != changed &&
-                       (key.starts_with("medium.") || key.starts_with("spot.") || key.starts_with("grid."));
-              },
+          .dependsOn = radiativeKeyDependsOn,
           .extensions = {".fits", ".fit", ".fts", ".h5", ".hdf5"},
           .imply = scenarioForCubes};
 }

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "core/radiative/medium_builder.h"
-#include "core/radiative/transfer_solver.h"
+#include "core/radiative/solver/transfer_solver.h"
 
 namespace rotorlab {
 
-/// Light in a medium that scatters, on a grid that repeats in x and y (Hauschildt and Baron 2011).
+/// Light in a medium that scatters, on a Cartesian grid (Hauschildt and Baron 2011).
 class RadiativeProblem final : public Problem, public std::enable_shared_from_this<RadiativeProblem> {
  public:
   /// Declares the parameters. Throws InputError.

@@ -8,6 +8,7 @@
 
 #include "core/geometry/vectors.h"
 #include "core/radiative/length_units.h"
+#include "core/radiative/physical_units.h"
 #include "core/simulation/linked_files.h"
 #include "core/support/text.h"
 
@@ -217,11 +218,19 @@ UserMedium declareUserMedium(ParameterReader& reader, Scenario& scenario, const 
   };
   user.medium.epsilon = valuesFor("medium.epsilon_file", "Epsilon from",
                                   {"epsilon", {"epsilon", "eps"}, 1, "Epsilon must lie from 0 to 1."});
-  user.medium.thermal = valuesFor("medium.source_file", "B from",
-                                  {"the thermal source",
-                                   {"B", "source", "planck", "thermal"},
-                                   largest,
-                                   "The source must be finite, from 0 to 1e30."});
+  if (hasPhysicalUnits(reader.declared())) {
+    user.medium.thermal = valuesFor(
+        "medium.source_file", "Temperature from",
+        {"the temperature", {"temperature", "T", "temp"}, 1e8, "The temperature must lie from 0 to 1e8 K."});
+    const double wavelength = reader.declared().number("medium.wavelength");
+    for (double& value : user.medium.thermal) value = planck(value, wavelength);
+  } else {
+    user.medium.thermal = valuesFor("medium.source_file", "B from",
+                                    {"the thermal source",
+                                     {"B", "source", "planck", "thermal"},
+                                     largest,
+                                     "The source must be finite, from 0 to 1e30."});
+  }
   placeMedium(user, cubes, file.string(), notices);
   return user;
 }

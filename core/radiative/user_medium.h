@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "core/radiative/medium.h"
+#include "core/radiative/solver/medium.h"
 #include "core/simulation/cubes.h"
 #include "core/simulation/scenario.h"
 

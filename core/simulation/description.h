@@ -77,7 +77,8 @@ struct Description {
   std::vector<ToolSpec> tools;
   std::vector<CommandSpec> commands;
   Presentation presentation;
-  bool settles = false;  ///< The run ends by itself, as when an iteration converges.
+  bool runsOnHost = false;  ///< It has no kernels, so it ignores the device.
+  bool settles = false;     ///< The run ends by itself, as when an iteration converges.
   bool goesBackByReplay =
       false;  ///< Going back in time replays the run from its start, instead of using snapshots.
 

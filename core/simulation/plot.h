@@ -20,7 +20,8 @@ struct Curve {
   std::vector<double> y;
   int colour = 0;
   bool isDashed = false;
-  std::string shownLabel;  ///< If the label, which goes into files, is too terse for the legend.
+  std::string shownLabel;      ///< If the label, which goes into files, is too terse for the legend.
+  std::vector<double> spread;  ///< If not empty, a band reaches this far above and below each point.
 };
 
 /// A picture of values, row by row from the bottom, that fills the box between two corners.

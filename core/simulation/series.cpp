@@ -83,8 +83,12 @@ std::string formatCsv(const std::vector<ColumnInfo>& columns, const Series& seri
     for (const std::size_t column : others) {
       csv += ',';
       const double value = series.at(row, column);
-      if (!std::isnan(value))
+      if (std::isnan(value)) continue;
+      if (columns[column].texts) {
+        csv += csvCell(columns[column].texts->at(static_cast<std::size_t>(value)));
+      } else {
         fmt::format_to(std::back_inserter(csv), "{:.{}g}", value, value == std::floor(value) ? 16 : 9);
+      }
     }
     csv += '\n';
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -24,6 +25,8 @@ struct ColumnInfo {
   std::string aid;         ///< It is drawn only while this aid is on.
   double chartFactor = 1;  ///< On what is drawn; the label has to say so.
   std::string alias;       ///< A shorter name, by which a measure finds it too.
+  /// Makes it a column of text, in a DataTable: each value is then a position in this list.
+  std::shared_ptr<const std::vector<std::string>> texts;
 };
 
 /// One row of samples a tick. The first column is time; NaN marks a column that is not in use.

@@ -205,8 +205,8 @@ class DeviceSolver final : public PSystemSolver {
   cl_uint words_;
   cl::CommandQueue queue_ = device_->makeQueue();
   cl::Program program_ =
-      device_->program(kernelFiles({"psystem/records", "psystem/chance", "psystem/select", "psystem/measure",
-                                    "psystem/execute", "psystem/rebuild"}),
+      device_->program(kernelFiles({"psystem/records", "runtime/philox", "psystem/chance", "psystem/select",
+                                    "psystem/measure", "psystem/execute", "psystem/rebuild"}),
                        fmt::format("-w -DIN_GROUPS={:d}", inGroups_));
   Kernel propose_{program_, "propose"};
   Kernel arbitrate_{program_, "arbitrate"};

@@ -37,6 +37,7 @@ class DeviceTransferSolver final : public TransferSolver {
       space_.write(medium_, i, (*medium).*cubes[i]);
       hasOperator_ = hasOperator_ && i != 0;
     }
+    hasOperator_ = hasOperator_ && known_->bands == medium->bands;
     known_ = std::move(medium);
     shineSun(tracing);
     std::size_t first = 0;
@@ -51,11 +52,18 @@ class DeviceTransferSolver final : public TransferSolver {
 
   Tally solveFormally() override {
     constexpr std::size_t perLine = 8;
-    bundle_->sweep(inputs(), sums_);
-    space_.overPlanes(findResidual_, space_.planes(), sums_.memory(), arrays_.memory(), medium_.memory());
+    Tally tally{std::vector<PlaneTally>(space_.planes())};
+    for (const Band& band : known_->bands) {
+      bundle_->sweep(inputsOf(band), sums_);
+      const std::array<double, 2> fluxes = bundle_->fluxes();
+      for (std::size_t end = 0; end < 2; ++end) tally.diffuseFlux[end] += band.fluxWeight() * fluxes[end];
+    }
+    const Reals continuum = space_.argument({known_->continuumShare()});
+    space_.overPlanes(findResidual_, space_.planes(), sums_.memory(), arrays_.memory(), medium_.memory(),
+                      continuum);
     space_.overItems(tally_, space_.linesAPlane(), space_.planes(), lineTallies_.memory(), arrays_.memory(),
-                     sums_.memory(), medium_.memory(), heights_.memory(), space_.argument({thickCell}));
-    Tally tally{std::vector<PlaneTally>(space_.planes()), bundle_->fluxes()};
+                     sums_.memory(), medium_.memory(), heights_.memory(), space_.argument({thickCell}),
+                     continuum);
     const std::vector<double> lines = lineTallies_.read(queue(), perLine * lineCount());
     const double share = 1 / static_cast<double>(space_.lattice().planeSize());
     for (std::size_t line = 0; line < lineCount(); ++line) {
@@ -120,7 +128,7 @@ class DeviceTransferSolver final : public TransferSolver {
 
   std::vector<double> moment(int axis) override {
     if (axis == 3) return space_.read(sums_, sunlightArray);
-    bundle_->sweep(inputs(), sums_, axis);
+    for (const Band& band : known_->bands) bundle_->sweep(inputsOf(band), sums_, axis);
     std::vector<double> sum = space_.read(sums_, 0);
     std::ranges::transform(sum, space_.read(sums_, downwardArray), sum.begin(), std::plus());
     return sum;
@@ -133,9 +141,11 @@ class DeviceTransferSolver final : public TransferSolver {
     return all;
   }
 
-  std::vector<float> emergentImage(Point direction) override {
+  std::vector<float> emergentImage(Point direction, const Band& band) override {
+    const RayBundle::Inputs inputs = inputsOf(band);
     const Lattice& lattice = space_.lattice();
-    space_.overItems(traceImage_, lattice.planeSize(), 1, image_.memory(), arrays_.memory(), medium_.memory(),
+    space_.overItems(traceImage_, lattice.planeSize(), 1, image_.memory(), inputs.arrays->memory(),
+                     static_cast<cl_int>(inputs.source), space_.argument({band.opacity}), medium_.memory(),
                      incoming_.memory(), heights_.memory(),
                      space_.argument({direction.x / lattice.dx, direction.y / lattice.dy, direction.z, 0}),
                      imageStepsFor(lattice, direction));
@@ -164,7 +174,17 @@ class DeviceTransferSolver final : public TransferSolver {
  private:
   const cl::CommandQueue& queue() const { return space_.queue(); }
   std::size_t lineCount() const { return space_.linesAPlane() * space_.planes(); }
-  RayBundle::Inputs inputs() const { return {&arrays_, stored::source, &medium_, &incoming_}; }
+
+  /// They hold until the next call.
+  RayBundle::Inputs inputsOf(const Band& band) {
+    const bool isFirst = &band == known_->bands.data();
+    if (band.lineShare == 1) return {&arrays_, stored::source, &medium_, &incoming_, band, isFirst};
+    if (blended_.bytes() == 0) blended_ = space_.reals(space_.arrayLength());
+    space_.overItems(blend_, space_.arrayLength(), 1, blended_.memory(), arrays_.memory(), medium_.memory(),
+                     space_.argumentOf(band, isFirst));
+    return {&blended_, 0, &medium_, &incoming_, band, isFirst};
+  }
+
   void wrap(cl_int array) {
     space_.overItems(wrapEdges_, static_cast<std::size_t>(space_.layout().ny) + 2, space_.planes(),
                      arrays_.memory(), array);
@@ -179,7 +199,7 @@ class DeviceTransferSolver final : public TransferSolver {
   }
 
   const RealBuffer& couplings() {
-    if (!std::exchange(hasOperator_, true)) bundle_->buildOperator(medium_, couplings_);
+    if (!std::exchange(hasOperator_, true)) bundle_->buildOperator(medium_, known_->bands, couplings_);
     return couplings_;
   }
 
@@ -208,6 +228,8 @@ class DeviceTransferSolver final : public TransferSolver {
   Kernel tally_ = space_.kernel("tallyLines");
   Kernel show_ = space_.kernel("showTransfer");
   Kernel traceImage_ = space_.kernel("traceImage");
+  Kernel blend_ = space_.kernel("blendSources");
+  RealBuffer blended_;  ///< Only a line with a continuum needs it.
   RealBuffer medium_ = space_.reals(3 * space_.arrayLength());
   RealBuffer arrays_ = space_.reals(stored::count * space_.arrayLength());
   RealBuffer sums_ = space_.reals(3 * space_.arrayLength());

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/radiative/radiative_problem.h"
-#include "core/radiative/transfer_solver.h"
+#include "core/radiative/solver/transfer_solver.h"
 #include "gpu/runtime/kernel_source.h"
 
 namespace rotorlab {

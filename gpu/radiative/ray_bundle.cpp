@@ -30,8 +30,10 @@ void appendPoint(std::vector<cl_uchar>& bytes, const PathPoint& point, const Vox
   std::array<std::size_t, 2> axes = {0, 1};
   if (point.quadratic[2].count > 1) axes = {point.quadratic[0].count > 1 ? 0U : 1U, 2};
   const auto lowestOf = [&](const std::array<Taps, 3>& taps, std::size_t axis) {
-    return std::array{Lattice::wrapped(taps[0].first + 1, layout.nx),
-                      Lattice::wrapped(taps[1].first + 1, layout.ny), taps[2].first,
+    const auto fromRim = [&](int first, int count) {
+      return space.lattice().isOpen ? first + 1 : Lattice::wrapped(first + 1, count);
+    };
+    return std::array{fromRim(taps[0].first, layout.nx), fromRim(taps[1].first, layout.ny), taps[2].first,
                       point.quadratic[axis].count > 1 ? steps[axis] : 0};
   };
   appendBytes(bytes, lowestOf(point.quadratic, axes[0]));
@@ -42,8 +44,9 @@ void appendPoint(std::vector<cl_uchar>& bytes, const PathPoint& point, const Vox
     reals.insert(reals.end(), point.quadratic[axis].weights.begin(), point.quadratic[axis].weights.end());
     reals.push_back(point.linear[axis].weights[1]);
   }
-  for (const Taps& taps : point.quadratic) {
-    std::array<double, 4> lumped = {0, 0, 0, point.length / 2};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const Taps& taps = point.quadratic[axis];
+    std::array<double, 4> lumped = {0, 0, 0, axis == 0 ? point.length / 2 : point.offsetAlong(axis - 1)};
     for (int tap = 0; tap < taps.count; ++tap)
       lumped[static_cast<std::size_t>(std::clamp(taps.first + tap + 1, 0, 2))] +=
           taps.weights[static_cast<std::size_t>(tap)];
@@ -110,7 +113,8 @@ int RayBundle::planesALaunch(std::size_t rays) const {
 }
 
 void RayBundle::sweep(const Inputs& inputs, const RealBuffer& sums, int axis) {
-  const auto along = [axis](int which) { return axis == which ? 1.0 : 0.0; };
+  const double weight = axis == 3 ? inputs.band.weight : inputs.band.fluxWeight();
+  const auto along = [&](int which) { return axis == which ? weight : 0.0; };
   const Reals moment = space_->argument({along(0), along(1), along(2), along(3)});
   const cl_int inPairs = axis == 3 && comeInPairs(rays_) ? 1 : 0;
   if (tracing_ == Tracing::Rays) {
@@ -129,8 +133,8 @@ void RayBundle::sweep(const Inputs& inputs, const RealBuffer& sums, int axis) {
     sweepPlane_.launch(space_->queue(), {space_->planeItems(), groups, 2}, {width, groups, 1}, sums.memory(),
                        fronts_.memory(), inputs.arrays->memory(), static_cast<cl_int>(inputs.source),
                        inputs.medium->memory(), inputs.incoming->memory(), directions_.memory(),
-                       paths_.memory(), points_.memory(), upward, rayCount(), moment, inPairs, layer,
-                       space_->layout());
+                       paths_.memory(), points_.memory(), upward, rayCount(), moment,
+                       space_->argumentOf(inputs.band, inputs.isFirstBand), inPairs, layer, space_->layout());
   }
 }
 
@@ -138,18 +142,19 @@ void RayBundle::trackAndGather(const Inputs& inputs, const RealBuffer& sums, con
                                cl_int inPairs) {
   const cl_int planes = space_->layout().nz;
   const int layers = planesALaunch(raysATrack);
+  const Reals band = space_->argumentOf(inputs.band, inputs.isFirstBand);
   for (std::size_t first = 0; first < rays_.size(); first += raysATrack) {
     const std::size_t count = std::min(raysATrack, rays_.size() - first);
     for (cl_int layer = 0; layer < planes; layer += layers) {
       space_->overPlanes(track_, count, tracks_.memory(), fronts_.memory(), inputs.arrays->memory(),
                          static_cast<cl_int>(inputs.source), inputs.medium->memory(),
                          inputs.incoming->memory(), directions_.memory(), paths_.memory(), points_.memory(),
-                         static_cast<cl_int>(first), rayCount(), inPairs, layer,
+                         static_cast<cl_int>(first), rayCount(), band, inPairs, layer,
                          std::min(layer + layers, planes));
     }
     space_->overPlanes(gather_, space_->planes(), sums.memory(), tracks_.memory(), directions_.memory(),
                        paths_.memory(), static_cast<cl_int>(first), static_cast<cl_int>(first + count),
-                       rayCount(), moment);
+                       rayCount(), moment, band);
   }
 }
 
@@ -166,13 +171,16 @@ std::array<double, 2> RayBundle::fluxes() {
   return result;
 }
 
-void RayBundle::buildOperator(const RealBuffer& medium, const RealBuffer& couplings) {
+void RayBundle::buildOperator(const RealBuffer& medium, const std::vector<Band>& bands,
+                              const RealBuffer& couplings) {
   const int planes = planesALaunch(rays_.size());
-  for (cl_int first = 0; first < space_->layout().nz; first += planes) {
-    space_->overPlanes(buildOperator_,
-                       static_cast<std::size_t>(std::min(planes, space_->layout().nz - first)),
-                       couplings.memory(), medium.memory(), directions_.memory(), paths_.memory(),
-                       points_.memory(), rayCount(), first);
+  for (const Band& band : bands) {
+    for (cl_int first = 0; first < space_->layout().nz; first += planes) {
+      space_->overPlanes(
+          buildOperator_, static_cast<std::size_t>(std::min(planes, space_->layout().nz - first)),
+          couplings.memory(), medium.memory(), directions_.memory(), paths_.memory(), points_.memory(),
+          rayCount(), space_->argumentOf(band, &band == bands.data()), first);
+    }
   }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/radiative/ray_path.h"
-#include "core/radiative/rays.h"
+#include "core/radiative/solver/ray_path.h"
+#include "core/radiative/solver/rays.h"
 #include "gpu/radiative/voxel_space.h"
 
 namespace rotorlab {
@@ -17,16 +17,18 @@ class RayBundle {
     std::size_t source;  ///< Which of them is the source function.
     const RealBuffer* medium;
     const RealBuffer* incoming;
+    Band band;
+    bool isFirstBand = true;  ///< Later ones add to the sums.
   };
 
   /// Leaves two parts of the sum of weight times (I - S) in the first two arrays of `sums`. With an axis, the
-  /// weights are times the rays' components along it.
+  /// weights are times the rays' components along it, and the band's is that for fluxes.
   void sweep(const Inputs& inputs, const RealBuffer& sums, int axis = 3);
 
   /// The upward flux of the last sweep, through the bottom and the top.
   std::array<double, 2> fluxes();
 
-  void buildOperator(const RealBuffer& medium, const RealBuffer& couplings);
+  void buildOperator(const RealBuffer& medium, const std::vector<Band>& bands, const RealBuffer& couplings);
 
   Tracing tracing() const { return tracing_; }
   std::size_t bytes() const;

@@ -3,7 +3,8 @@
 
 // Interpolation at a point of a path, along two axes A and B; the third has a single tap.
 typedef struct {
-  int4 quadratic;  // The lowest tap: x and y from the rim, less than a period on; z; and the step along A.
+  int4 quadratic;  // The lowest tap: x and y from the rim, less than a period on if the sides repeat; z; and
+                   // the step along A.
   int4 linear;     // The same, with the step along B.
   scalar4 alongA;  // Three quadratic weights, and the linear weight of the second tap.
   scalar4 alongB;
@@ -12,6 +13,9 @@ typedef struct {
 
 // Half the way to the next point downwind.
 #define HALF_LENGTH(point) ((point)->lumped[0].w)
+// From the voxel, in cells.
+#define OFFSET_X(point) ((point)->lumped[1].w)
+#define OFFSET_Y(point) ((point)->lumped[2].w)
 
 // A path is its first point (the one downwind), its last, and the drift of a full characteristic in x and y.
 typedef int4 Path;
@@ -56,6 +60,10 @@ INLINE SegmentRule ruleFor(real t, real overT, real next, real overNext) {
 }
 
 INLINE int lowestTap(int4 taps, Layout layout, int x, int y, int z) {
+  // What is read for a point beyond an open side is never used, but has to lie within the buffer.
+  if (OPEN_SIDES)
+    return (z + 1 + taps.z) * layout.plane + clamp(y + taps.y, 0, layout.ny) * layout.row +
+           clamp(x + taps.x, -LANES, layout.nx);
   return (z + 1 + taps.z) * layout.plane + wrapped(y + taps.y, layout.ny) * layout.row +
          wrapped(x + taps.x, layout.nx);
 }
@@ -91,6 +99,26 @@ INLINE real quadraticOn(__global const PathPoint* point, __global const scalar* 
          alongB.z * quadraticRow(first + 2 * stepB, stepA, alongA, base);
 }
 
+#if LANES == 1
+#define LANE_NUMBERS NUMBER(0.0)
+#else
+#define LANE_NUMBERS ((real)(0, 1, 2, 3, 4, 5, 6, 7))
+#endif
+
+INLINE real shareWithin(real index, scalar start, scalar end, int count) {
+  const real reached = clamp((real)(end), -index, count - 1 - index);
+  return reached == end ? NUMBER(1.0)
+                        : clamp((reached - start) / (end - start), NUMBER(0.0), NUMBER(0.999999));
+}
+
+// How much of the way from one point to another lies within the open sides. It is below 1 if the second is
+// beyond them.
+INLINE real shareInside(__global const PathPoint* from, __global const PathPoint* to, Layout layout, int x,
+                        int y) {
+  return fmin(shareWithin(x + LANE_NUMBERS, OFFSET_X(from), OFFSET_X(to), layout.nx),
+              shareWithin((real)(y), OFFSET_Y(from), OFFSET_Y(to), layout.ny));
+}
+
 typedef struct {
   real excess;  // Q at the voxel.
   real paired;  // The same, less a part that the opposite ray has with the other sign.
@@ -116,7 +144,7 @@ INLINE real pairedExcess(real q, real before, real fading, real t, real overT, r
 INLINE Crossing crossLayer(real arrivingExcess, real arrivingRise, Path path,
                            __global const PathPoint* points, __global const scalar* source,
                            __global const scalar* extinction, real ownSource, real ownExtinction,
-                           Layout layout, int x, int y, int z) {
+                           scalar opacity, Layout layout, int x, int y, int z) {
   const int voxel = path.x + 1;
   __global const PathPoint* point = points + path.y;
   real riseU = quadraticOn(point, source, layout, x, y, z, ownSource);
@@ -127,7 +155,8 @@ INLINE Crossing crossLayer(real arrivingExcess, real arrivingRise, Path path,
     riseO = quadraticOn(point - 1, source, layout, x, y, z, ownSource);
     extinctionO = linearOn(point - 1, extinction, layout, x, y, z, NUMBER(0.0));
   }
-  real t = HALF_LENGTH(point) * (linearOn(point, extinction, layout, x, y, z, NUMBER(0.0)) + extinctionO);
+  real t = opacity * HALF_LENGTH(point) *
+           (linearOn(point, extinction, layout, x, y, z, NUMBER(0.0)) + extinctionO);
   real overT = DIVIDE(NUMBER(1.0), t);
   for (int d = path.y - 2;; --d) {
     real riseD = NUMBER(0.0);
@@ -136,11 +165,23 @@ INLINE Crossing crossLayer(real arrivingExcess, real arrivingRise, Path path,
       riseD = quadraticOn(points + d, source, layout, x, y, z, ownSource);
       extinctionD = linearOn(points + d, extinction, layout, x, y, z, NUMBER(0.0));
     }
-    const real next = HALF_LENGTH(points + d + 1) * (extinctionO + extinctionD);
+    real next = opacity * HALF_LENGTH(points + d + 1) * (extinctionO + extinctionD);
+#if OPEN_SIDES
+    // A segment that crosses a side counts as having no thickness, for this ray and for its opposite.
+    const real inside = shareInside(points + d + 1, points + d + 2, layout, x, y);
+    t = inside < 1 ? NUMBER(0.0) : t;
+    if (d == path.x) next = shareInside(points + voxel, points + d, layout, x, y) < 1 ? NUMBER(0.0) : next;
+#endif
     const real overNext = DIVIDE(NUMBER(1.0), next);
     const SegmentRule rule = ruleFor(t, overT, next, overNext);
     const real before = q;
     q = rule.fading * q - rule.upwind * (riseO - riseU) - rule.downwind * (riseD - riseO);
+#if OPEN_SIDES
+    if (ANY(inside < 1))
+      q = inside < 1 ? -(ownSource + riseO) *
+                           fadingOver(inside * 2 * opacity * HALF_LENGTH(points + d + 2) * extinctionO)
+                     : q;
+#endif
     if (d == path.x) {
       Crossing crossing = {q, q};
       if (ANY(t > NUMBER(8.0)))

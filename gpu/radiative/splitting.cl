@@ -21,8 +21,8 @@ INLINE void addCouplings(real* couplings, __global const PathPoint* point, real 
 
 __kernel void buildOperator(__global scalar* result, __global const scalar* restrict medium,
                             __global const scalar4* restrict rays, __global const Path* restrict paths,
-                            __global const PathPoint* restrict points, int rayCount, int firstPlane,
-                            Layout layout) {
+                            __global const PathPoint* restrict points, int rayCount, Band band,
+                            int firstPlane, Layout layout) {
   const int z = firstPlane + get_global_id(1);
   FOR_EACH_X_Y(layout) {
     const int voxel = voxelAt(layout, x, y, z);
@@ -38,14 +38,27 @@ __kernel void buildOperator(__global scalar* result, __global const scalar* rest
       }
       const Path path = paths[z * rayCount + ray];
       real extinctionO = LOAD(medium + voxel);
-      real next = HALF_LENGTH(points + path.x + 1) *
+      real next = band.opacity * HALF_LENGTH(points + path.x + 1) *
                   (extinctionO + linearOn(points + path.x, medium, layout, x, y, z, NUMBER(0.0)));
+#if OPEN_SIDES
+      next = shareInside(points + path.x + 1, points + path.x, layout, x, y) < 1 ? NUMBER(0.0) : next;
+#endif
       real through = NUMBER(1.0);
       real ofD = NUMBER(0.0);
       real ofO = NUMBER(0.0);
       for (int u = path.x + 2; u <= path.y; ++u) {
         const real extinctionU = linearOn(points + u, medium, layout, x, y, z, NUMBER(0.0));
-        const real t = HALF_LENGTH(points + u) * (extinctionU + extinctionO);
+        const real t = band.opacity * HALF_LENGTH(points + u) * (extinctionU + extinctionO);
+#if OPEN_SIDES
+        const real inside = shareInside(points + u - 1, points + u, layout, x, y);
+        const real leaves =
+            inside < 1
+                ? through * fadingOver(inside * 2 * band.opacity * HALF_LENGTH(points + u) * extinctionO)
+                : NUMBER(0.0);
+        through = inside < 1 ? NUMBER(0.0) : through;
+        ofO -= leaves;
+        escape += weight * leaves;
+#endif
         const SegmentRule rule = ruleFor(t, DIVIDE(NUMBER(1.0), t), next, DIVIDE(NUMBER(1.0), next));
         if (u != path.x + 3)
           addCouplings(couplings, points + u - 2, weight * (ofD - through * rule.downwind));
@@ -62,17 +75,21 @@ __kernel void buildOperator(__global scalar* result, __global const scalar* rest
     }
     couplings[ESCAPE] = escape;
 #pragma unroll
-    for (int i = 0; i < 27; ++i) STORE(couplings[i], AT(result, i, voxel));
+    for (int i = 0; i < 27; ++i) {
+      const real own = band.lineShare * couplings[i] + (i == ESCAPE ? 1 - band.lineShare : 0);
+      STORE(withEarlier(band, band.weight * own, AT(result, i, voxel)), AT(result, i, voxel));
+    }
   }
 }
 
 __kernel void findResidual(__global scalar* sums, __global scalar* arrays,
-                           __global const scalar* restrict medium, Layout layout) {
+                           __global const scalar* restrict medium, scalar continuumShare, Layout layout) {
   FOR_EACH_X_Y(layout) {
     const int voxel = voxelAt(layout, x, y, get_global_id(1));
-    const real excess =
-        LOAD(AT(sums, UPWARD, voxel)) + LOAD(AT(sums, DOWNWARD, voxel)) + LOAD(AT(sums, SUNLIGHT, voxel));
     const real source = LOAD(AT(arrays, SOURCE, voxel));
+    const real excess = LOAD(AT(sums, UPWARD, voxel)) + LOAD(AT(sums, DOWNWARD, voxel)) +
+                        LOAD(AT(sums, SUNLIGHT, voxel)) +
+                        continuumShare * (LOAD(AT(medium, THERMAL, voxel)) - source);
     const real epsilon = LOAD(AT(medium, EPSILON, voxel));
     STORE((1 - epsilon) * excess + epsilon * (LOAD(AT(medium, THERMAL, voxel)) - source),
           AT(sums, RESIDUAL, voxel));

@@ -3,7 +3,8 @@
 // Each line leaves the eight numbers of a PlaneTally, as sums.
 __kernel void tallyLines(__global scalar* results, __global const scalar* restrict arrays,
                          __global const scalar* restrict sums, __global const scalar* restrict medium,
-                         __global const scalar* restrict heights, scalar thickCell, Layout layout) {
+                         __global const scalar* restrict heights, scalar thickCell, scalar continuumShare,
+                         Layout layout) {
   if (get_global_id(0) >= LINE_COUNT) return;
   const int z = get_global_id(1);
   const scalar thickness = (heights[min(z + 1, layout.nz - 1)] - heights[max(z - 1, 0)]) / 2;
@@ -17,7 +18,8 @@ __kernel void tallyLines(__global scalar* results, __global const scalar* restri
     const scalar extinction = *AT(medium, EXTINCTION, voxel);
     const scalar absorbed =
         extinction *
-        (*AT(sums, EXCESS, voxel) - (extinction * thickness > thickCell ? 0 : *AT(sums, RESIDUAL, voxel)));
+        (*AT(sums, EXCESS, voxel) - (extinction * thickness > thickCell ? 0 : *AT(sums, RESIDUAL, voxel)) -
+         continuumShare * (*AT(medium, THERMAL, voxel) - source));
     totals[0] += intensity;
     totals[1] += source;
     totals[2] += *AT(sums, SUNLIGHT, voxel);
@@ -60,9 +62,10 @@ static scalar trilinear(__global const scalar* corner, int toPlane, int toRow, s
 
 // A work-item follows a ray back from where it leaves a column. `slant` is the cells that it moves in x and y
 // for each unit of its length, and then its mu.
-__kernel void traceImage(__global float* image, __global const scalar* restrict arrays,
-                         __global const scalar* restrict medium, __global const scalar* restrict incoming,
-                         __global const scalar* restrict heights, scalar4 slant, int steps, Layout layout) {
+__kernel void traceImage(__global float* image, __global const scalar* restrict arrays, int sourceArray,
+                         scalar opacity, __global const scalar* restrict medium,
+                         __global const scalar* restrict incoming, __global const scalar* restrict heights,
+                         scalar4 slant, int steps, Layout layout) {
   const int column = get_global_id(0);
   if (column >= layout.nx * layout.ny) return;
   const int back = slant.z > 0 ? -1 : 1;
@@ -71,7 +74,7 @@ __kernel void traceImage(__global float* image, __global const scalar* restrict 
   scalar x = 0;
   scalar y = 0;
   scalar nearExtinction = *AT(medium, EXTINCTION, voxelAt(layout, cell.x, cell.y, z));
-  scalar nearSource = *AT(arrays, SOURCE, voxelAt(layout, cell.x, cell.y, z));
+  scalar nearSource = *AT(arrays, sourceArray, voxelAt(layout, cell.x, cell.y, z));
   scalar intensity = nearSource;
   scalar through = 1;
   for (int layer = 1; layer < layout.nz && through > 1e-9f; ++layer, z += back) {
@@ -89,8 +92,8 @@ __kernel void traceImage(__global float* image, __global const scalar* restrict 
       const scalar farExtinction =
           trilinear(AT(medium, EXTINCTION, voxel), back * layout.plane, layout.row, x, y, share);
       const scalar farSource =
-          trilinear(AT(arrays, SOURCE, voxel), back * layout.plane, layout.row, x, y, share);
-      const scalar t = length * (nearExtinction + farExtinction) / 2;
+          trilinear(AT(arrays, sourceArray, voxel), back * layout.plane, layout.row, x, y, share);
+      const scalar t = opacity * length * (nearExtinction + farExtinction) / 2;
       const bool isThin = t < 0.05f;
       const scalar series = 1 - t * (0.5f - t * ((scalar)1 / 6 - t * ((scalar)1 / 24 - t / 120)));
       const scalar fading = isThin ? 1 - t * series : exp(-t);

@@ -28,9 +28,10 @@ VoxelSpace::VoxelSpace(Lattice lattice, bool doublePrecision, std::shared_ptr<De
   program_ = device_->program(
       kernelFiles({"runtime/arithmetic", "radiative/voxels", "radiative/segment", "radiative/formal",
                    "radiative/splitting", "radiative/acceleration", "radiative/transfer_observe"}),
-      fmt::format("{} -DWIDE_SUMS={:d} -DCOMPARISON_LENGTH={} -DVOXEL_GROUP={} -DRAY_GROUPS={}",
-                  arithmeticOptions(isDouble_, shape), device_->info().hasDouble, comparisonLength,
-                  voxelGroup, rayGroups));
+      fmt::format(
+          "{} -DWIDE_SUMS={:d} -DCOMPARISON_LENGTH={} -DVOXEL_GROUP={} -DRAY_GROUPS={} -DOPEN_SIDES={:d}",
+          arithmeticOptions(isDouble_, shape), device_->info().hasDouble, comparisonLength, voxelGroup,
+          rayGroups, lattice_.isOpen));
 }
 
 std::vector<double> VoxelSpace::withRims(const std::vector<double>& values) const {

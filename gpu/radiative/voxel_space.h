@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/radiative/medium.h"
+#include "core/radiative/solver/medium.h"
 #include "gpu/runtime/device.h"
 #include "gpu/runtime/kernel_source.h"
 #include "gpu/runtime/real_buffer.h"
@@ -37,6 +37,10 @@ class VoxelSpace {
   std::size_t planes() const { return lattice_.heights.size(); }
   RealBuffer reals(std::size_t count) const { return {queue_, isDouble_, count}; }
   Reals argument(std::initializer_list<double> values) const { return {isDouble_, values}; }
+  /// As Band in voxels.cl.
+  Reals argumentOf(const Band& band, bool isFirst) const {
+    return argument({band.opacity, band.weight, band.lineShare, isFirst ? 1.0 : 0.0});
+  }
 
   /// Whole planes of values, with their rims in x and y.
   std::vector<double> withRims(const std::vector<double>& values) const;

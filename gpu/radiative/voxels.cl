@@ -1,5 +1,5 @@
-// Every array has a rim of one voxel. In x and y it repeats the far side; in z it is zero. On a CPU rows are
-// longer still, so that a vector may start at any voxel.
+// Every array has a rim of one voxel. In x and y it repeats the far side, or with OPEN_SIDES the near one; in
+// z it is zero. On a CPU rows are longer still, so that a vector may start at any voxel.
 
 typedef struct {
   int nx, ny, nz;
@@ -33,14 +33,20 @@ __kernel void wrapEdges(__global scalar* arrays, int array, Layout layout) {
   if (y > layout.ny) return;
   __global scalar* values = arrays + (size_t)array * layout.array;
   __global scalar* to = values + voxelAt(layout, 0, y, get_global_id(1));
-  __global const scalar* from = values + voxelAt(layout, 0, (y + layout.ny) % layout.ny, get_global_id(1));
+  const int fromRow = OPEN_SIDES ? clamp(y, 0, layout.ny - 1) : (y + layout.ny) % layout.ny;
+  __global const scalar* from = values + voxelAt(layout, 0, fromRow, get_global_id(1));
   if (to != from) {
     for (int x = 0; x < layout.nx; ++x) to[x] = from[x];
   }
-  to[-1] = from[layout.nx - 1];
+  to[-1] = from[OPEN_SIDES ? 0 : layout.nx - 1];
   for (int x = layout.nx, original = 0; x < layout.row - 1; ++x, original = wrapped(original + 1, layout.nx))
-    to[x] = from[original];
+    to[x] = from[OPEN_SIDES ? layout.nx - 1 : original];
 }
+
+// A band of a line. Its sums are added to those of the bands before it, unless it is the first.
+typedef struct {
+  scalar opacity, weight, lineShare, isFirst;
+} Band;
 
 // The arrays in the medium's buffer.
 #define EXTINCTION 0

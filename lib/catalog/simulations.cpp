@@ -13,6 +13,7 @@
 #include "core/radiative/radiative_problem.h"
 #include "core/support/files.h"
 #include "gpu/calcium/device_calcium_solver.h"
+#include "gpu/calcium/device_release_solver.h"
 #include "gpu/cardiac/tissue/device_tissue_solver.h"
 #include "gpu/psystem/device_psystem_solver.h"
 #include "gpu/radiative/device_transfer_solver.h"
@@ -33,6 +34,7 @@ const std::vector<SimulationKind>& kinds() {
       cardiacKind(true, shapeReaders, startTissueOnDevice),
       cellBenchKind(),
       calciumKind(readSurface, startCalciumOnDevice),
+      wholeCellKind(startWholeCellOnDevice),
       radiativeKind(readCubes, startRadiativeOnDevice),
       psystem::psystemKind(psystem::startOnDevice),
   };

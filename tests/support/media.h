@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/radiative/iteration.h"
+#include "core/radiative/solver/iteration.h"
 #include "gpu/radiative/device_transfer_solver.h"
 #include "tests/support/fixtures.h"
 

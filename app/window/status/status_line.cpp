@@ -124,13 +124,14 @@ void StatusLine::refresh() {
   if (setup == nullptr) return;
   time_->setText(qt(formatTime(view_->frame().time, setup->experiment.description().clock)));
   readout_->setText(qt(view_->readout()));
-  const bool isOnCard = setup->device && setup->device->info().isGpu;
+  const bool usesDevice = setup->device && !setup->experiment.description().runsOnHost;
+  const bool isOnCard = usesDevice && setup->device->info().isGpu;
   place_->setText(isOnCard ? "Running on the graphics card" : "Running on the processor");
   const double rate = controller_->state().updatesPerSecond;
   rate_->setText(rate > 0 ? qt(fmt::format("{:.3g} {} updates/s", rate / (rate >= 1e9 ? 1e9 : 1e6),
                                            rate >= 1e9 ? "G" : "M"))
                           : "");
-  device_->setText(qt(setup->device ? nameOf(setup->device) : "Host solver"));
+  device_->setText(qt(usesDevice ? nameOf(setup->device) : "Host solver"));
   sharing_->setText(view_->isShared() ? "Buffers shared with OpenCL" : "Buffers copied through the host");
 }
 

@@ -171,6 +171,7 @@ void BenchProblem::describe(const Clock& clock, const Scenario& scenario, const 
           .comparison = {
               {"bench.period",
                {parameters.number("bench.period") > 100 ? parameters.number("bench.period") / 2 : 200}}}}};
+  description_.runsOnHost = true;
   for (const std::string& name : recorded_) {
     const FieldInfo info = infoOfVariable(name, model_);
     description_.columns.push_back({columnKeyOf(info), name,

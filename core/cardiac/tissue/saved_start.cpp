@@ -41,6 +41,10 @@ void checkFit(const Snapshot& saved, const TissueSetup& setup, const std::string
 }  // namespace
 
 void declareSavedStart(ParameterReader& reader) {
+  if (reader.peek(savedStartKey).ends_with(".csv"))
+    throw InputError(
+        reader.originOf(savedStartKey),
+        "tissue.start_from takes a tissue's checkpoint.h5. For a single cell's state.csv, use cell.state.");
   reader.declare({.key = savedStartKey,
                   .label = "Start from",
                   .initial = "none",

@@ -75,9 +75,9 @@ TEST(PSystem, AStepThatWouldNotFitStopsAndKeepsTheLastConfiguration) {
 }
 
 TEST(PSystem, PhiloxGivesItsPublishedVectors) {
-  EXPECT_EQ(psystem::philox({}, {}), (psystem::Words{0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8}));
-  EXPECT_EQ(psystem::philox({0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344}, {0xa4093822, 0x299f31d0}),
-            (psystem::Words{0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1}));
+  EXPECT_EQ(philox({}, {}), (Words{0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8}));
+  EXPECT_EQ(philox({0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344}, {0xa4093822, 0x299f31d0}),
+            (Words{0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1}));
 }
 
 TEST(PSystem, RandomChoiceIsFairAndFollowsItsSeed) {

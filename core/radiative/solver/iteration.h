@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/radiative/transfer_solver.h"
+#include "core/radiative/solver/transfer_solver.h"
 
 namespace rotorlab {
 

@@ -1,4 +1,4 @@
-#include "core/radiative/rays.h"
+#include "core/radiative/solver/rays.h"
 
 #include <numbers>
 

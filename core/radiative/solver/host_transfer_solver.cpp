@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/radiative/host_sweeps.h"
+#include "core/radiative/solver/host_sweeps.h"
 
 namespace rotorlab {
 namespace {
@@ -15,7 +15,9 @@ class HostTransferSolver final : public TransferSolver {
         residual_(voxels_) {}
 
   void setMedium(std::shared_ptr<const Medium> medium, Tracing tracing) override {
-    if (!medium_ || tracing != tracing_ || medium->extinction != medium_->extinction) couplings_.clear();
+    if (!medium_ || tracing != tracing_ || medium->extinction != medium_->extinction ||
+        medium->bands != medium_->bands)
+      couplings_.clear();
     medium_ = std::move(medium);
     tracing_ = tracing;
     sunlight_.assign(voxels_, 0);
@@ -29,11 +31,13 @@ class HostTransferSolver final : public TransferSolver {
   std::vector<double> read(std::size_t array) override { return arrays_[array]; }
 
   Tally solveFormally() override {
-    const Swept swept = sweep(rays_);
+    const Swept swept = sweep(rays_, false);
+    const double continuum = medium_->continuumShare();
     const double share = 1 / static_cast<double>(lattice_.planeSize());
     Tally tally{std::vector<PlaneTally>(lattice_.heights.size()), swept.flux};
     for (std::size_t voxel = 0; voxel < voxels_; ++voxel) {
-      const double excess = swept.excess[voxel] + sunlight_[voxel];
+      const double fromContinuum = continuum * (medium_->thermal[voxel] - source()[voxel]);
+      const double excess = swept.excess[voxel] + sunlight_[voxel] + fromContinuum;
       const double epsilon = medium_->epsilon[voxel];
       const double extinction = medium_->extinction[voxel];
       const double s = source()[voxel];
@@ -42,7 +46,7 @@ class HostTransferSolver final : public TransferSolver {
 
       const std::size_t k = voxel / lattice_.planeSize();
       const bool isThick = extinction * lattice_.thicknessOf(static_cast<int>(k)) > thickCell;
-      const double absorbed = extinction * (isThick ? excess : excess - residual_[voxel]);
+      const double absorbed = extinction * (excess - (isThick ? 0 : residual_[voxel]) - fromContinuum);
       PlaneTally& plane = tally.planes[k];
       plane = {plane.meanIntensity + share * j,
                plane.source + share * s,
@@ -102,13 +106,13 @@ class HostTransferSolver final : public TransferSolver {
     for (Ray& ray : rays)
       ray.weight *=
           std::array{ray.direction.x, ray.direction.y, ray.direction.z}.at(static_cast<std::size_t>(axis));
-    return sweep(rays).excess;
+    return sweep(rays, true).excess;
   }
 
   std::vector<double> approximateOperator() override { return couplings(); }
 
-  std::vector<float> emergentImage(Point direction) override {
-    return imageOnHost(lattice_, *medium_, source(), direction);
+  std::vector<float> emergentImage(Point direction, const Band& band) override {
+    return imageOnHost(lattice_, *medium_, band, medium_->sourceIn(band, source()), direction);
   }
 
   std::shared_ptr<const Field> field(Shown shown) override {
@@ -131,14 +135,28 @@ class HostTransferSolver final : public TransferSolver {
  private:
   std::vector<double>& source() { return arrays_[stored::source]; }
 
-  Swept sweep(const std::vector<Ray>& rays) {
-    return sweepOnHost(
-        lattice_, medium_->extinction, source(), rays, tracing_,
-        [&](const Ray& ray, std::size_t column) { return incomingOf(*medium_, ray.direction, column); });
+  /// Summed over the bands.
+  Swept sweep(const std::vector<Ray>& rays, bool isForFlux) {
+    Swept sum{std::vector<double>(voxels_)};
+    for (const Band& band : medium_->bands) {
+      const Swept swept = sweepOnHost(
+          lattice_, medium_->extinctionIn(band), medium_->sourceIn(band, source()), rays, tracing_,
+          [&](const Ray& ray, std::size_t column) { return incomingOf(*medium_, ray.direction, column); });
+      for (std::size_t voxel = 0; voxel < voxels_; ++voxel)
+        sum.excess[voxel] += (isForFlux ? band.fluxWeight() : band.weight) * swept.excess[voxel];
+      for (std::size_t end = 0; end < 2; ++end) sum.flux[end] += band.fluxWeight() * swept.flux[end];
+    }
+    return sum;
   }
 
   const std::vector<double>& couplings() {
-    if (couplings_.empty()) couplings_ = operatorOnHost(lattice_, medium_->extinction, rays_, tracing_);
+    if (!couplings_.empty()) return couplings_;
+    couplings_.resize(27 * voxels_);
+    std::ranges::fill(std::span(couplings_).subspan(13 * voxels_, voxels_), medium_->continuumShare());
+    for (const Band& band : medium_->bands) {
+      const std::vector<double> own = operatorOnHost(lattice_, medium_->extinctionIn(band), rays_, tracing_);
+      for (std::size_t i = 0; i < own.size(); ++i) couplings_[i] += band.weight * band.lineShare * own[i];
+    }
     return couplings_;
   }
 

@@ -1,8 +1,9 @@
-#include "core/calcium/line_scan.h"
+#include "core/calcium/scan/line_scan.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/geometry/vectors.h"
 #include "core/simulation/record_table.h"
@@ -15,7 +16,28 @@ auto scanPointTable() {
                      [](auto& row) { return std::tie(row.x, row.y, row.z); });
 }
 
+/// The distance between the two places on either side of a peak at which the values fall to a level. It is
+/// NaN if they end, or leave the cytosol, before that.
+template <typename ValueAt, typename PlaceOf>
+double spanAbove(double level, std::size_t peak, std::size_t count, ValueAt valueAt, PlaceOf placeOf) {
+  const auto edge = [&](std::ptrdiff_t way) -> double {
+    for (std::size_t inner = peak, outer = peak + way; outer < count; inner = outer, outer += way) {
+      if (valueAt(outer) > level) continue;
+      return std::lerp(placeOf(inner), placeOf(outer),
+                       (valueAt(inner) - level) / (valueAt(inner) - valueAt(outer)));
+    }
+    return NAN;
+  };
+  return edge(1) - edge(-1);
+}
+
 }  // namespace
+
+std::vector<OutputSpec> lineScanOutputs() {
+  return {PlotOutput{"Line scan", "The dye's fluorescence along the white line, over its resting value.",
+                     PlotOutput::Form::Raster},
+          PlotOutput{"Spark", "The brightest spot of the line scan.", PlotOutput::Form::Text, 4, true}};
+}
 
 void LineScan::place(Point from, Point to, double spacing) {
   constexpr double mostIntervals = 256;
@@ -30,10 +52,15 @@ double LineScan::length() const {
   return glm::distance(vectorOf(points_.front()), vectorOf(points_.back()));
 }
 
-void LineScan::add(double time, const std::vector<double>& calcium, const std::vector<double>& brightness) {
+void LineScan::add(double time, const std::vector<double>& calcium, const std::vector<double>& brightness,
+                   std::vector<std::string>& notices) {
   constexpr std::ptrdiff_t dropped = 5'000;
   if (std::ssize(times_) == mostRows) {
-    hasDropped_ = true;
+    if (!std::exchange(hasDropped_, true))
+      notices.push_back(
+          fmt::format("The line scan keeps at most {} rows, so from {} ms on its files lack the "
+                      "earliest ones. Lower solver.ticks_per_ms to make it reach further back.",
+                      mostRows, time));
     times_.erase(times_.begin(), times_.begin() + dropped);
     for (std::vector<float>* values : {&calcium_, &brightness_})
       values->erase(values->begin(), values->begin() + std::ssize(*values) / mostRows * dropped);
@@ -43,7 +70,7 @@ void LineScan::add(double time, const std::vector<double>& calcium, const std::v
   brightness_.insert(brightness_.end(), brightness.begin(), brightness.end());
 }
 
-Plot LineScan::plot(double span) const {
+Plot LineScan::picture(double span) const {
   constexpr std::size_t mostColumns = 500;
   Plot plot{.x = {"Time (ms)"}, .y = {"Along the line (µm)"}};
   if (times_.empty()) return plot;
@@ -99,6 +126,44 @@ std::vector<DataTable> LineScan::tables(const std::vector<bool>& isInside) const
   const std::vector<float> dark(brightness_.empty() ? calcium_.size() : 0, std::nanf(""));
   return {tableOf("linescan_Ca_uM", calcium_, isInside),
           tableOf("linescan_F_over_F0", brightness_.empty() ? dark : brightness_, isInside)};
+}
+
+LineScan::SparkShape LineScan::brightestSpot() const {
+  // A smaller rise is the drift of the resting level.
+  constexpr double leastPeak = 1.05;
+  const auto brightest =
+      std::ranges::max_element(brightness_, {}, [](float value) { return std::isnan(value) ? 0 : value; });
+  if (brightest == brightness_.end() || !(*brightest > leastPeak)) return {};
+  const std::size_t count = points_.size();
+  const auto index = static_cast<std::size_t>(brightest - brightness_.begin());
+  const std::size_t row = index / count;
+  const std::size_t point = index % count;
+  const double half = (1 + *brightest) / 2;
+  const double spacing = length() / static_cast<double>(count - 1);
+  return {
+      *brightest,
+      spanAbove(
+          half, point, count, [&](std::size_t at) -> double { return brightness_[row * count + at]; },
+          [&](std::size_t at) { return static_cast<double>(at) * spacing; }),
+      spanAbove(
+          half, row, times_.size(), [&](std::size_t at) -> double { return brightness_[at * count + point]; },
+          [&](std::size_t at) { return times_[at]; })};
+}
+
+Results LineScan::sparkResults() const {
+  const SparkShape spark = brightestSpot();
+  return {{"spark_peak_F_over_F0", spark.peak},
+          {"spark_amplitude", spark.peak - 1},
+          {"spark_width_um", spark.width},
+          {"spark_duration_ms", spark.duration}};
+}
+
+std::string LineScan::sparkText() const {
+  const SparkShape spark = brightestSpot();
+  if (std::isnan(spark.width)) return {};
+  return fmt::format("Peak F/F0: {:.2f}\nWidth at half height: {:.2f} µm\nDuration at half height: {}",
+                     spark.peak, spark.width,
+                     std::isnan(spark.duration) ? "not over" : fmt::format("{:.1f} ms", spark.duration));
 }
 
 void LineScan::save(Snapshot& snapshot) const {

@@ -1,4 +1,4 @@
-#include "core/radiative/iteration.h"
+#include "core/radiative/solver/iteration.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/radiative/transfer_solver.h"
+#include "core/radiative/solver/transfer_solver.h"
 
 // The host solver's work along rays.
 namespace rotorlab {
@@ -18,7 +18,8 @@ Swept sweepOnHost(const Lattice& lattice, const std::vector<double>& extinction,
 std::vector<double> operatorOnHost(const Lattice& lattice, const std::vector<double>& extinction,
                                    const std::vector<Ray>& rays, Tracing tracing);
 
-std::vector<float> imageOnHost(const Lattice& lattice, const Medium& medium,
+/// `source` is that of the band.
+std::vector<float> imageOnHost(const Lattice& lattice, const Medium& medium, const Band& band,
                                const std::vector<double>& source, Point direction);
 
 inline double incomingOf(const Medium& medium, Point direction, std::size_t column) {

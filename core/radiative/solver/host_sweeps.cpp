@@ -1,6 +1,7 @@
-#include "core/radiative/host_sweeps.h"
+#include "core/radiative/solver/host_sweeps.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace rotorlab {
 namespace {
@@ -30,16 +31,67 @@ double sampled(const Lattice& lattice, const std::vector<double>& values, NodeIn
   return sum;
 }
 
-/// For each point, the optical thickness from there to the next one downwind.
-void findThicknesses(const Lattice& lattice, const std::vector<double>& extinction, NodeIndex at,
-                     const RayPath& path, std::vector<double>& result) {
-  result.clear();
-  double before = 0;
-  for (const PathPoint& point : path) {
-    const double here = sampled(lattice, extinction, at, point.linear);
-    result.push_back(point.length * (before + here) / 2);
-    before = here;
+/// How much of the way from a point inside to another lies within the open sides.
+double shareInside(const Lattice& lattice, NodeIndex at, const PathPoint& from, const PathPoint& to) {
+  double share = 1;
+  for (const auto& [axis, index, count] :
+       {std::tuple{0U, at.x, lattice.grid.nx}, {1U, at.y, lattice.grid.ny}}) {
+    const double start = index + from.offsetAlong(axis);
+    const double end = index + to.offsetAlong(axis);
+    const double reached = std::clamp(end, 0.0, count - 1.0);
+    if (reached != end) share = std::min(share, (reached - start) / (end - start));
   }
+  return share;
+}
+
+/// The part of a path that lies within the medium.
+struct Passage {
+  /// For each of its points, the optical thickness from there to the next one downwind.
+  std::vector<double> thicknesses;
+  /// If the ray comes in through an open side: the share of light that gets from there to the last point.
+  std::optional<double> fadingFromSide;
+
+  void find(const Lattice& lattice, const std::vector<double>& extinction, NodeIndex at,
+            const RayPath& path) {
+    thicknesses.clear();
+    fadingFromSide.reset();
+    double before = 0;
+    for (std::size_t p = 0; p < path.size(); ++p) {
+      if (p > voxelOnPath && lattice.isOpen) {
+        if (const double share = shareInside(lattice, at, path[p - 1], path[p]); share < 1) {
+          fadingFromSide = std::exp(-share * path[p].length * before);
+          break;
+        }
+      }
+      const double here = sampled(lattice, extinction, at, path[p].linear);
+      thicknesses.push_back(path[p].length * (before + here) / 2);
+      before = here;
+    }
+    if (lattice.isOpen && shareInside(lattice, at, path[voxelOnPath], path[0]) < 1)
+      thicknesses[voxelOnPath] = 0;
+  }
+
+  SegmentRule ruleFrom(std::size_t upwind) const { return {thicknesses[upwind], thicknesses[upwind - 1]}; }
+};
+
+/// I - S at a voxel, given that in the plane before.
+double excessAt(const Lattice& lattice, const std::vector<double>& source, const std::vector<double>& excess,
+                NodeIndex at, const RayPath& path, const Passage& passage) {
+  const double own = source[lattice.grid.nodeAt(at)];
+  const auto riseAt = [&](std::size_t p) { return sampled(lattice, source, at, path[p].quadratic, own); };
+  const std::size_t last = passage.thicknesses.size() - 1;
+  double upwind = riseAt(last);
+  double middle = riseAt(last - 1);
+  double q = passage.fadingFromSide ? -(own + upwind) * *passage.fadingFromSide
+                                    : sampled(lattice, excess, at, path.back().linear) +
+                                          (sampled(lattice, source, at, path.back().linear, own) - upwind);
+  for (std::size_t p = last; p > voxelOnPath; --p) {
+    const SegmentRule rule = passage.ruleFrom(p);
+    const double downwind = riseAt(p - 2);
+    q = rule.fading * q - rule.upwind * (middle - upwind) - rule.downwind * (downwind - middle);
+    upwind = std::exchange(middle, downwind);
+  }
+  return q;
 }
 
 int entryPlaneOf(const Lattice& lattice, Point direction) {
@@ -64,24 +116,12 @@ Swept sweepOnHost(const Lattice& lattice, const std::vector<double>& extinction,
     for (int layer = 1; layer < grid.nz; ++layer) {
       const int plane = std::abs(entry - layer);
       const RayPath path = pathTo(lattice, ray.direction, plane, tracing);
-      std::vector<double> thicknesses;
-      std::vector<double> rises;
-#pragma omp parallel for private(thicknesses, rises) if (columns > 64)
+      Passage passage;
+#pragma omp parallel for private(passage) if (columns > 64)
       for (std::size_t column = 0; column < columns; ++column) {
         const std::size_t voxel = grid.nodeAt(0, 0, plane) + column;
-        const NodeIndex at = grid.indexOf(voxel);
-        findThicknesses(lattice, extinction, at, path, thicknesses);
-        rises.clear();
-        for (const PathPoint& point : path)
-          rises.push_back(sampled(lattice, source, at, point.quadratic, source[voxel]));
-        double q = sampled(lattice, excess, at, path.back().linear) +
-                   (sampled(lattice, source, at, path.back().linear, source[voxel]) - rises.back());
-        for (std::size_t p = path.size() - 1; p > voxelOnPath; --p) {
-          const SegmentRule rule(thicknesses[p], thicknesses[p - 1]);
-          q = rule.fading * q - rule.upwind * (rises[p - 1] - rises[p]) -
-              rule.downwind * (rises[p - 2] - rises[p - 1]);
-        }
-        excess[voxel] = q;
+        passage.find(lattice, extinction, grid.indexOf(voxel), path);
+        excess[voxel] = excessAt(lattice, source, excess, grid.indexOf(voxel), path, passage);
       }
     }
     for (std::size_t voxel = 0; voxel < excess.size(); ++voxel)
@@ -102,17 +142,17 @@ std::vector<double> operatorOnHost(const Lattice& lattice, const std::vector<dou
   std::vector<double> couplings(27 * voxels);
 #pragma omp parallel for
   for (int plane = 0; plane < lattice.grid.nz; ++plane) {
-    std::vector<double> thicknesses;
+    Passage passage;
     for (const Ray& ray : rays) {
       const bool enters = plane == entryPlaneOf(lattice, ray.direction);
       const RayPath path = enters ? RayPath(2) : pathTo(lattice, ray.direction, plane, tracing);
       for (std::size_t voxel = lattice.grid.nodeAt(0, 0, plane); voxel < lattice.grid.nodeAt(0, 0, plane + 1);
            ++voxel) {
-        findThicknesses(lattice, extinction, lattice.grid.indexOf(voxel), path, thicknesses);
-        std::vector<double> influence(path.size());
+        passage.find(lattice, extinction, lattice.grid.indexOf(voxel), path);
+        std::vector<double> influence(passage.thicknesses.size());
         double through = 1;
-        for (std::size_t p = voxelOnPath + 1; p < path.size(); ++p) {
-          const SegmentRule rule(thicknesses[p], thicknesses[p - 1]);
+        for (std::size_t p = voxelOnPath + 1; p < influence.size(); ++p) {
+          const SegmentRule rule = passage.ruleFrom(p);
           influence[p] += through * rule.upwind;
           influence[p - 1] += through * (rule.downwind - rule.upwind);
           influence[p - 2] -= through * rule.downwind;
@@ -120,10 +160,10 @@ std::vector<double> operatorOnHost(const Lattice& lattice, const std::vector<dou
         }
         // Slightly less than the transmitted share, to allow for light that the neighbours emit in the
         // previous layer.
-        const double lost = through * (1 + through) / 2;
+        const double lost = through * passage.fadingFromSide.value_or((1 + through) / 2);
         influence.back() -= lost;
         couplings[escape * voxels + voxel] += ray.weight * lost;
-        for (std::size_t p = 0; p < path.size(); ++p) {
+        for (std::size_t p = 0; p < influence.size(); ++p) {
           forEachTap(path[p].quadratic, [&](NodeIndex offset, double weight) {
             const int index =
                 escape + std::clamp(offset.x, -1, 1) + 3 * std::clamp(offset.y, -1, 1) + 9 * offset.z;
@@ -137,7 +177,7 @@ std::vector<double> operatorOnHost(const Lattice& lattice, const std::vector<dou
   return couplings;
 }
 
-std::vector<float> imageOnHost(const Lattice& lattice, const Medium& medium,
+std::vector<float> imageOnHost(const Lattice& lattice, const Medium& medium, const Band& band,
                                const std::vector<double>& source, Point direction) {
   const Grid& grid = lattice.grid;
   const int steps = imageStepsFor(lattice, direction);
@@ -167,7 +207,7 @@ std::vector<float> imageOnHost(const Lattice& lattice, const Medium& medium,
           back > 0 ? Taps{plane, 2, {1 - share, share}} : Taps{plane - 1, 2, {share, 1 - share}}};
       const double farExtinction = sampled(lattice, medium.extinction, {}, taps);
       const double farSource = sampled(lattice, source, {}, taps);
-      const SegmentRule rule(length * (nearExtinction + farExtinction) / 2, 0);
+      const SegmentRule rule(band.opacity * length * (nearExtinction + farExtinction) / 2, 0);
       intensity += through * rule.upwind * (farSource - nearSource);
       through *= rule.fading;
       nearExtinction = farExtinction;

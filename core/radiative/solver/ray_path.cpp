@@ -1,4 +1,4 @@
-#include "core/radiative/ray_path.h"
+#include "core/radiative/solver/ray_path.h"
 
 #include <algorithm>
 

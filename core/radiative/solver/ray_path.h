@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/radiative/medium.h"
+#include "core/radiative/solver/medium.h"
 
 // The path of a ray through the layer upwind of a voxel. It is the same for every voxel of a plane.
 namespace rotorlab {
@@ -21,6 +21,9 @@ struct PathPoint {
   std::array<Taps, 3> quadratic;  ///< For the source function. At most two axes have more than one tap.
   std::array<Taps, 3> linear;     ///< For the extinction and the intensity.
   double length = 0;              ///< To the next point downwind.
+
+  /// From the voxel, in cells.
+  double offsetAlong(std::size_t axis) const { return linear[axis].first + linear[axis].weights[1]; }
 };
 
 /// A point just downwind of the voxel, the voxel, and so on upwind to the plane before. In the last plane

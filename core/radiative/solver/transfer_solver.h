@@ -2,8 +2,8 @@
 
 #include <numbers>
 
-#include "core/radiative/ray_path.h"
-#include "core/radiative/rays.h"
+#include "core/radiative/solver/ray_path.h"
+#include "core/radiative/solver/rays.h"
 #include "core/simulation/simulation.h"
 #include "core/support/linear_system.h"
 
@@ -91,8 +91,9 @@ class TransferSolver {
   /// number 13 itself is what escapes.
   virtual std::vector<double> approximateOperator() = 0;
 
-  /// The intensity that leaves each column of the top, or the bottom, in a direction.
-  virtual std::vector<float> emergentImage(Point direction) = 0;
+  /// The intensity that leaves each column of the top, or the bottom, in a direction. It is only for a
+  /// lattice that repeats.
+  virtual std::vector<float> emergentImage(Point direction, const Band& band) = 0;
 
   virtual std::shared_ptr<const Field> field(Shown shown) = 0;
   virtual Statistics statistics() const = 0;
