@@ -111,7 +111,7 @@ std::shared_ptr<const Pedigree> DivisionHistory::pedigree() {
   std::vector<Branch>& branches = made.branches;
   branches.reserve(lives_.size());
   for (const Life& life : lives_) {
-    const Id tint = life.cause == none
+    const Id tint = life.cause == none || system_->isCooperative()
                         ? noIndex
                         : static_cast<Id>(system_->rules[life.cause / 2].charges.at(life.cause % 2));
     branches.push_back({.parent = life.parent,

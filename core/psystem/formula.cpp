@@ -9,7 +9,7 @@
 #include <set>
 #include <utility>
 
-#include "core/psystem/plingua_syntax.h"
+#include "core/psystem/plingua/plingua_syntax.h"
 #include "core/support/random.h"
 #include "core/support/resources.h"
 #include "core/support/text.h"

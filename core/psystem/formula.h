@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/psystem/system.h"
+#include "core/psystem/system/system.h"
 
 namespace rotorlab::psystem {
 

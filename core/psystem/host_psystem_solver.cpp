@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -18,10 +16,6 @@ struct Candidate {
 
   auto operator<=>(const Candidate&) const = default;
 };
-
-Count saturatedSum(Count first, Count second) {
-  return first + std::min(second, ~first);
-}
 
 class HostSolver final : public PSystemSolver {
  public:
@@ -61,19 +55,7 @@ class HostSolver final : public PSystemSolver {
     return last_.empty() ? std::nullopt : std::optional(last_[origin]);
   }
 
-  std::shared_ptr<const Field> field(Aspect aspect) override {
-    std::vector<float> values(now_.size());
-    std::ranges::transform(now_, values.begin(), [aspect](const Compartment& membrane) {
-      if (aspect.of != Aspect::Of::Copies)
-        return static_cast<float>(aspect.of == Aspect::Of::Label ? membrane.label
-                                                                 : static_cast<Id>(membrane.charge));
-      Count count = 0;
-      for (const Stock stock : membrane.contents)
-        count = saturatedSum(count, aspect.object == none || aspect.object == stock.object ? stock.count : 0);
-      return static_cast<float>(count);
-    });
-    return std::make_shared<HostField>(std::move(values));
-  }
+  std::shared_ptr<const Field> field(Aspect aspect) override { return fieldOf(now_, aspect); }
 
   Statistics statistics() const override {
     const std::size_t bytes = census_.stocks * sizeof(Stock) + now_.size() * sizeof(Compartment);
@@ -119,15 +101,12 @@ class HostSolver final : public PSystemSolver {
   /// Goes through the candidates in order. A blocking rule takes one copy if its membrane is still free, and
   /// a sweep takes all remaining copies.
   void select() {
-    census_ = {now_.size()};
+    census_ = censusOf(now_);
     plans_.clear();
     std::vector<std::vector<bool>> isSwept;
     for (const Compartment& membrane : now_) {
       plans_.push_back({membrane});
       isSwept.emplace_back(membrane.contents.size());
-      census_.stocks += membrane.contents.size();
-      for (const Stock stock : membrane.contents)
-        census_.objects = saturatedSum(census_.objects, stock.count);
     }
     for (const Candidate& candidate : candidates()) {
       census_.canStep = true;
@@ -198,7 +177,7 @@ class HostSolver final : public PSystemSolver {
       if (plan.blockingRule != none && !does(plan, Kind::Division)) {
         const Rule& rule = book().rule(plan.blockingRule);
         own.charge = rule.charges[0];
-        if (index == 0) report.emitted = rule.made[0];
+        if (index == 0 && rule.made[0] != none) report.emitted = {{rule.made[0], 1}};
         if (index != 0 && rule.made[0] != none)
           result[rule.kind == Kind::SendIn ? index : own.parent].contents.push_back({rule.made[0], 1});
       }
@@ -268,20 +247,8 @@ class HostSolver final : public PSystemSolver {
 }  // namespace
 
 std::unique_ptr<PSystemSolver> makeHostSolver(SolverSetup setup) {
+  if (setup.book->system().isCooperative()) return makeCooperativeSolver(std::move(setup));
   return std::make_unique<HostSolver>(std::move(setup));
-}
-
-void failOnOverflow(const System& system, std::uint32_t step, Id membrane, Id label, Id object) {
-  throw RunError(
-      fmt::format("Step {} was not taken: the count of {} in membrane {} (label {}) would overflow 64 bits.",
-                  step, system.objects[object], membrane, system.labels[label]));
-}
-
-void failOnMemory(std::uint32_t step, double membranes, double needed, double allowed) {
-  throw RunError(
-      fmt::format("Step {} was not taken: it makes {:.0f} membranes and needs {:.3g} GB of memory, and at "
-                  "most {:.3g} GB can be used (limits.memory).",
-                  step, membranes, needed / 1e9, allowed / 1e9));
 }
 
 }  // namespace rotorlab::psystem

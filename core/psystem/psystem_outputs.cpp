@@ -8,6 +8,8 @@
 namespace rotorlab::psystem {
 namespace {
 
+constexpr std::size_t mostPoints = 500;
+
 /// Up to this many membranes and stocks, the whole configuration is read for captions and the summary.
 bool isSmall(const Census& census) {
   return census.membranes <= 130 && census.stocks <= 20'000;
@@ -26,7 +28,8 @@ OutputData PSystemRun::output(const OutputSpec& spec, std::size_t index) {
         const auto aspect = static_cast<Aspect::Of>(index);
         return TreeField{field(aspect, declared.fields.at(index)), tree(aspect)};
       },
-      [&](const PlotOutput&) { return plot(index); });
+      [&](const PlotOutput& declared) { return plot(declared.name); },
+      [&](const TablesOutput&) { return tables(); });
 }
 
 FieldSample PSystemRun::field(Aspect::Of aspect, FieldInfo info) {
@@ -40,7 +43,7 @@ FieldSample PSystemRun::field(Aspect::Of aspect, FieldInfo info) {
 
 Overlay PSystemRun::overlay() const {
   const std::string size = counted(solver_->census().membranes, "membrane");
-  if (!hasSettled()) return {.caption = size};
+  if (!hasHalted()) return {.caption = size};
   return {.caption = size + (answer() == "none" ? "; halted" : "; answer: " + answer())};
 }
 
@@ -66,14 +69,14 @@ std::shared_ptr<const Tree> PSystemRun::tree(Aspect::Of aspect) {
 std::string PSystemRun::outcomeText() const {
   std::string text =
       fmt::format("{}\nAnswer: {}\nEnvironment: {}\n",
-                  hasSettled() ? fmt::format("Halted after {}.", counted(progress_.steps, "step"))
-                               : fmt::format("Not halted after {}.", counted(progress_.steps, "step")),
+                  hasHalted() ? fmt::format("Halted after {}.", counted(progress_.steps, "step"))
+                              : fmt::format("Not halted after {}.", counted(progress_.steps, "step")),
                   answer(), environment_.empty() ? "empty" : system().textOf(environment_, 100));
   if (const std::optional<Formula>& formula = problem_->formula(); formula && progress_.witness != none) {
     text += fmt::format("Satisfied by {}, such as: {}\n", counted(progress_.solutions, "assignment"),
                         formula->assignmentOf(progress_.witness - 1));
   }
-  return text + fmt::format("The system has {} and {}.", counted(system().rules.size(), "rule"),
+  return text + fmt::format("The system has {} and {}.", counted(system().ruleCount(), "rule"),
                             counted(system().objects.size(), "object"));
 }
 
@@ -83,19 +86,10 @@ std::string PSystemRun::rulesUsedText() {
       solver_->rulesUsedOf(divisions_.originOf(progress_.picked, progress_.steps));
   if (!rulesUsed) return {};
   std::vector<std::string> lines;
-  if (rulesUsed->blockingRule != none)
-    lines.push_back(system().textOf(system().rules[rulesUsed->blockingRule]));
-  std::size_t more = 0;
-  for (const Stock stock : rulesUsed->before.contents) {
-    problem_->book().evolve(rulesUsed->before, stock, {problem_->semantics(), progress_.steps},
-                            [&](Id rule, Count times) {
-                              if (lines.size() == mostLines) ++more;
-                              if (lines.size() < mostLines)
-                                lines.push_back(system().textOf(system().rules[rule]) +
-                                                (times == 1 ? "" : fmt::format("  ({} times)", times)));
-                            });
-  }
-  if (more > 0) lines.push_back(fmt::format("and {} more", more));
+  const std::vector<Application> all = applicationsIn(*rulesUsed);
+  for (const auto [rule, times] : std::span(all).first(std::min(all.size(), mostLines)))
+    lines.push_back(system().textOfRule(rule) + (times == 1 ? "" : fmt::format("  ({} times)", times)));
+  if (all.size() > mostLines) lines.push_back(fmt::format("and {} more", all.size() - mostLines));
   return fmt::format("\nRules used in step {}: {}", progress_.steps,
                      lines.empty() ? "none" : "\n  " + join(lines, "\n  "));
 }
@@ -118,15 +112,38 @@ std::string PSystemRun::pickedText() {
   for (const auto [step, cause] : std::span(births).last(std::min(births.size(), mostBirths))) {
     text += cause == none ? fmt::format("\n  Step {}: copied with a membrane round it", step)
                           : fmt::format("\n  Step {}: {} of {}", step, cause % 2 == 0 ? "first" : "second",
-                                        system().textOf(system().rules[cause / 2]));
+                                        system().textOfRule(cause / 2));
   }
   return text;
 }
 
-Plot PSystemRun::plot(std::size_t index) {
-  constexpr std::size_t mostPoints = 500;
-  if (index == 1) return {.text = outcomeText()};
-  if (index == 2)
+Plot PSystemRun::objectsPlot() const {
+  const std::vector<ObjectCounter>& counters = problem_->counters();
+  const std::size_t steps = spreads_.size() / counters.size();
+  Plot plot{{"Step", false, true},
+            {ensemble_.isEmpty() ? "Copies" : fmt::format("Mean ± sd of {} runs", problem_->runs())}};
+  double lowestPeak = HUGE_VAL;
+  double highestPeak = 0;
+  for (std::size_t i = 0; i < counters.size(); ++i) {
+    Curve& curve = plot.curves.emplace_back(
+        Curve{.label = counters[i].name, .colour = static_cast<int>(i) % neutralColour});
+    for (std::size_t step = 0; step < steps; step += chartsEvery_ * (steps / chartsEvery_ / mostPoints + 1)) {
+      curve.x.push_back(static_cast<double>(step));
+      curve.y.push_back(spreads_[step * counters.size() + i].mean);
+      if (!ensemble_.isEmpty()) curve.spread.push_back(spreads_[step * counters.size() + i].deviation);
+    }
+    lowestPeak = std::min(lowestPeak, std::max(1.0, std::ranges::max(curve.y)));
+    highestPeak = std::max(highestPeak, std::ranges::max(curve.y));
+  }
+  // A few hunters would vanish beside the grass.
+  plot.y.isLogarithmic = highestPeak > 200 && highestPeak > 20 * lowestPeak;
+  return plot;
+}
+
+Plot PSystemRun::plot(const std::string& name) {
+  if (name == "Objects") return objectsPlot();
+  if (name == "Outcome") return {.text = outcomeText()};
+  if (name == "Membrane")
     return {
         .text = pickedText(),
         .prompt = "Click a membrane to see its objects, its lineage and the rules that it has just used."};
@@ -148,23 +165,32 @@ Statistics PSystemRun::statistics() const {
   Statistics result = solver_->statistics();
   result.nodes = census.membranes;
   result.updates = updates_;
+  result.solverBytes += ensemble_.bytes();
   result.results = {{"answer", answer()},
                     {"steps", static_cast<double>(progress_.steps)},
                     {"membranes", static_cast<double>(census.membranes)},
-                    {"halted", hasSettled() ? "yes" : "no"},
+                    {"halted", hasHalted() ? "yes" : "no"},
                     {"answer_step", progress_.answerStep == 0 ? std::nan("") : progress_.answerStep},
                     {"copies", static_cast<double>(census.objects)},
-                    {"rules", static_cast<double>(system().rules.size())},
+                    {"rules", static_cast<double>(system().ruleCount())},
                     {"alphabet", static_cast<double>(system().objects.size())},
                     {"environment", system().textOf(environment_)},
                     {"skin", system().textOf(solver_->membraneAt(0).contents, 1000)}};
   // Each of these is there whether or not it has a value, so that a sweep's table keeps its columns.
   result.results.emplace_back(
       "configuration", isSmall(census) ? Value(system().textOf(solver_->configuration())) : std::nan(""));
+  result.results.emplace_back("configuration_file", "configuration.csv");
+  if (isTissue(system().model))
+    result.results.emplace_back("cells", static_cast<double>(census.membranes - 1));
+  if (!ensemble_.isEmpty()) {
+    result.results.emplace_back("runs", static_cast<double>(problem_->runs()));
+    result.results.emplace_back("runs_halted",
+                                static_cast<double>(ensemble_.haltedCount() + (hasHalted() ? 1 : 0)));
+  }
   if (const std::optional<Formula>& formula = problem_->formula()) {
-    const bool hasWitness = hasSettled() && progress_.witness != none;
+    const bool hasWitness = hasHalted() && progress_.witness != none;
     result.results.emplace_back("solutions",
-                                hasSettled() ? static_cast<double>(progress_.solutions) : std::nan(""));
+                                hasHalted() ? static_cast<double>(progress_.solutions) : std::nan(""));
     result.results.emplace_back(
         "assignment", hasWitness ? Value(formula->assignmentOf(progress_.witness - 1)) : std::nan(""));
   }

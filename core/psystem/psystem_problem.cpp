@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/psystem/plingua_syntax.h"
+#include "core/psystem/plingua/plingua_syntax.h"
 #include "core/psystem/psystem_run.h"
 #include "core/support/files.h"
 #include "core/support/platform.h"
@@ -42,23 +42,34 @@ Formula declareRandomFormula(ParameterReader& reader, std::vector<std::string>& 
   return randomFormula(static_cast<int>(variables), static_cast<int>(clauses), static_cast<int>(width), seed);
 }
 
-Semantics declareSemantics(ParameterReader& reader) {
+Semantics declareSemantics(ParameterReader& reader, Model model) {
   reader.beginGroup("Choice of rules");
-  const std::string mode = reader.text(
-      {.key = "choice.mode",
-       .label = "Choice",
-       .initial = "ordered",
-       .help = "Where rules compete: children first and then the order of the file, or at random.",
-       .choices = {"ordered", "random"}});
-  const double seed = declareWhole(reader, "choice.seed", "Seed", 1, 0, 1e15,
-                                   "The same seed gives the same run on every device.");
-  const std::string division =
+  Semantics semantics;
+  semantics.isRandom =
+      model == Model::Probabilistic ||
+      reader.text(
+          {.key = "choice.mode",
+           .label = "Choice",
+           .initial = model == Model::Transition ? "random" : "ordered",
+           .help = model == Model::ActiveMembranes
+                       ? "Where rules compete: children first and then the order of the file, or at random."
+                       : "Where rules compete: in the order of the file, or at random.",
+           .choices = {"ordered", "random"}}) == "random";
+  semantics.seed = static_cast<std::uint64_t>(declareWhole(
+      reader, "choice.seed", "Seed", 1, 0, 1e15, "The same seed gives the same run on every device."));
+  if (model == Model::Probabilistic) {
+    semantics.rounds = static_cast<int>(declareWhole(reader, "choice.rounds", "Rounds of sharing", 2, 1, 100,
+                                                     "In which objects are shared out among the rules that "
+                                                     "compete for them. What is left goes at random."));
+  }
+  semantics.dividesOnlyElementary =
+      model == Model::ActiveMembranes &&
       reader.text({.key = "choice.division",
                    .label = "Division of",
                    .initial = "any",
                    .help = "Whether a membrane that has children may divide, and copy them.",
-                   .choices = {"any", "elementary"}});
-  return {mode == "random", static_cast<std::uint64_t>(seed), division == "elementary"};
+                   .choices = {"any", "elementary"}}) == "elementary";
+  return semantics;
 }
 
 Scenario scenarioForSystem(const std::filesystem::path& file) {
@@ -85,7 +96,8 @@ PSystemProblem::PSystemProblem(ParameterReader& reader, Scenario& scenario,
        .help = "The object whose count colours the membranes, such as d{1}, when the field is Count.",
        .live = true,
        .isText = true});
-  setup_.semantics = declareSemantics(reader);
+  setup_.semantics = declareSemantics(reader, book().system().model);
+  declareResults(reader, scenario.notices);
   reader.beginGroup("Solver");
   setup_.memoryBytes =
       1e9 * reader.number({"limits.memory", "Memory", "GB", 0.0, 0, 1e6,
@@ -95,7 +107,7 @@ PSystemProblem::PSystemProblem(ParameterReader& reader, Scenario& scenario,
                   .initial = "single",
                   .help = "It has no effect: counts are exact.",
                   .choices = {"single", "double"}});
-  describe();
+  describe(reader.declared());
 }
 
 System PSystemProblem::declareSystem(ParameterReader& reader, Scenario& scenario) {
@@ -110,15 +122,22 @@ System PSystemProblem::declareSystem(ParameterReader& reader, Scenario& scenario
   if (extension == ".pli") {
     const Program program =
         parseProgram(origin_, [&](const std::string& name) { return scenario.attach(name); });
-    return expand(program, [&](const std::string& name) -> std::optional<double> {
-      if (!reader.isGiven("let." + name)) return std::nullopt;
-      return reader.number({.key = "let." + name,
-                            .label = name,
-                            .minimum = -1e15,
-                            .maximum = 1e15,
-                            .help = "A variable that the program leaves to its user.",
-                            .caseMatters = true});
-    });
+    return expand(
+        program,
+        [&](const std::string& name) -> std::optional<double> {
+          if (!reader.isGiven("let." + name)) return std::nullopt;
+          return reader.number({.key = "let." + name,
+                                .label = name,
+                                .minimum = -1e15,
+                                .maximum = 1e15,
+                                .help = "A variable that the program leaves to its user.",
+                                .caseMatters = true});
+        },
+        [&] {
+          return declareWhole(
+              reader, "system.seed", "Seed of the program", 1, 0, 1e15,
+              "Of the numbers that it draws with random(n). All runs of an ensemble share them.");
+        });
   }
   formula_ = extension.empty() ? declareRandomFormula(reader, scenario.notices)
                                : parseDimacs(scenario.attach(origin_), origin_);
@@ -127,54 +146,30 @@ System PSystemProblem::declareSystem(ParameterReader& reader, Scenario& scenario
   return systemFor(*formula_);
 }
 
-void PSystemProblem::describe() {
-  description_.clock = {"steps", 1, 10, "Step"};
-  description_.outputs = {
-      TreeOutput{{{.key = "charge", .label = "Charge", .categories = {"0", "+", "−"}},
-                  {.key = "label", .label = "Label", .categories = book().system().labels},
-                  {"count", "Count"}}},
-      PlotOutput{"Counts", "The membranes, and the copies of objects in all of them."},
-      PlotOutput{"Outcome", "The answer, and what the skin has sent out.", PlotOutput::Form::Text, 6},
-      PlotOutput{"Membrane", "The membrane that was last clicked.", PlotOutput::Form::Text, 11}};
-  if (!extensionOf(origin_).empty()) description_.outputs.emplace_back(SourceOutput{origin_});
-  description_.columns = {{"step", "Step"}, {"membranes"}, {"objects"}, {"environment"}};
-  description_.actions = {
-      {"inspect",
-       "Picks a membrane, which is then followed.",
-       {{.key = "x",
-         .label = "Membrane",
-         .minimum = 0,
-         .maximum = 4e9,
-         .help = "Its number, with the skin as 0.",
-         .required = true}},
-       [](const Parameters& given) { return Inspect{static_cast<std::size_t>(given.number("x"))}; }}};
-  description_.tools = {{"inspect", "Inspect",
-                         "Click a membrane for its objects, its lineage and the rules that it has just used.",
-                         "1"}};
-  description_.presentation.view = {{"speed", {0.25}}};
-  description_.presentation.equations =
-      "[a → v] evolves\na [ ] → [b] sends in\n[a] → [ ] b sends out\n[a] → b dissolves\n[a] → [b] [c] "
-      "divides\nIn each step, as many rules apply at once as can.";
-  description_.presentation.paper = "Cecilia et al. 2010, Briefings in Bioinformatics 11:313.";
-  description_.presentation.about =
-      "This is a model of computing, inspired by cells. Each box or branch is a membrane, and the names in "
-      "it are "
-      "objects, which rules rewrite at every step.";
-  if (formula_)
-    description_.presentation.about +=
-        " Within a membrane, x{4,1} says that clause 4 has the next variable, nx{4,1} that it has its "
-        "negation, r that a "
-        "clause is satisfied, and d counts the steps.";
-  description_.presentation.controls = {"inspect", "choice.mode", "choice.seed"};
-  description_.presentation.mainChart = "Outcome, Membrane";
-  description_.presentation.comparison = {
-      {"choice.mode", {setup_.semantics.isRandom ? "ordered" : "random"}}};
-  if (extensionOf(origin_).empty()) {
-    description_.presentation.controls = {"inspect", "sat.variables", "sat.clauses"};
-    description_.presentation.comparison = {
-        {"sat.variables", {formula_ && formula_->variables > 3 ? 3.0 : 5.0}}};
-  }
-  description_.settles = description_.goesBackByReplay = true;
+void PSystemProblem::declareResults(ParameterReader& reader, std::vector<std::string>& notices) {
+  reader.beginGroup("Results");
+  runs_ = static_cast<std::size_t>(declareWhole(reader, "ensemble.runs", "Runs", 1, 1, 10'000,
+                                                "With this seed and those after it, side by side. The first "
+                                                "is drawn, and the objects' means and spreads are charted."));
+  if (runs_ > 1 && !setup_.semantics.isRandom)
+    notices.emplace_back(
+        "All runs of the ensemble are the same, since choice.mode is ordered. Set it to random.");
+  counters_ = declareObjectCounters(reader, book().system());
+  declareWhole(reader, "measure.every", "Chart every", 1, 1, 1e6,
+               "In steps. If a year takes several, this charts one point a year. The series has every step.");
+  reader.declare({.key = "output.trace",
+                  .label = "Trace",
+                  .initial = "off",
+                  .help = "Whether trace.csv lists the rules applied in each step: where, and how often.",
+                  .choices = {"off", "on"}});
+  declareWhole(reader, "limits.table", "Largest table", 5e6, 0, 1e9,
+               "The most rows of the trace, and the most counts in configuration.csv.");
+}
+
+SolverSetup PSystemProblem::setupOnHost() const {
+  SolverSetup setup = setup_;
+  setup.memoryBytes = setup.memoryBytes > 0 ? setup.memoryBytes : usableHostBytes();
+  return setup;
 }
 
 SolverSetup PSystemProblem::setupWithin(double bytes) const {
@@ -186,7 +181,7 @@ SolverSetup PSystemProblem::setupWithin(double bytes) const {
 
 std::unique_ptr<Simulation> PSystemProblem::startOn(const std::shared_ptr<Device>& device,
                                                     const Parameters& parameters) const {
-  if (device) return startOnDevice_(*this, parameters, device);
+  if (device && !description_.runsOnHost) return startOnDevice_(*this, parameters, device);
   return start(parameters, makeHostSolver(setupWithin(usableHostBytes())));
 }
 
@@ -204,7 +199,8 @@ SimulationKind psystemKind(DeviceStarter<PSystemProblem> startOnDevice) {
           .dependsOn =
               [](const std::string& key, const std::string& changed) {
                 return changed == "system.file" &&
-                       (key.starts_with("sat.") || key.starts_with("let.") || key == "show.object");
+                       (key.starts_with("sat.") || key.starts_with("let.") || key == "show.object" ||
+                        key == "measure.objects" || key == "system.seed" || key == "choice.rounds");
               },
           .extensions = {".pli", ".cnf"},
           .imply = scenarioForSystem};

@@ -23,6 +23,16 @@ auto countTable() {
   return recordTable("counts", {"membranes", "objects"}, [](auto& row) { return std::tie(row[0], row[1]); });
 }
 
+auto spreadTable() {
+  return recordTable("spreads", {"mean", "sd"}, [](auto& row) { return std::tie(row.mean, row.deviation); });
+}
+
+auto savedTrace() {
+  return recordTable<std::uint64_t>("trace", {"step", "membrane", "label", "rule", "times"}, [](auto& row) {
+    return std::tie(row.step, row.membrane, row.label, row.application.rule, row.application.times);
+  });
+}
+
 /// The run itself counts exactly, but its outputs are floating-point numbers.
 void noteLargeCounts(double before, Count objects, std::uint32_t step, std::vector<std::string>& notices) {
   constexpr Count lastExact = Count{1} << 53;
@@ -47,6 +57,10 @@ PSystemRun::PSystemRun(std::shared_ptr<const PSystemProblem> problem, const Para
     : problem_(std::move(problem)),
       solver_(std::move(solver)),
       divisions_(system()),
+      ensemble_(problem_->setupOnHost(), problem_->runs()),
+      traces_(parameters.text("output.trace") == "on"),
+      largestTable_(static_cast<std::size_t>(parameters.number("limits.table"))),
+      chartsEvery_(static_cast<std::size_t>(parameters.number("measure.every"))),
       notices_(system().warnings) {
   solver_->load(system().start, 0);
   update(parameters);
@@ -63,7 +77,39 @@ void PSystemRun::update(const Parameters& parameters) {
 }
 
 void PSystemRun::apply(const Event& event) {
-  const std::size_t wanted = event.as<Inspect>().membrane;
+  std::visit([this](const auto& action) { perform(action); }, event.as<Action>());
+}
+
+void PSystemRun::perform(const AddObjects& add) {
+  std::string name = add.object;
+  std::erase(name, ' ');
+  const Id object = system().objectNamed(name);
+  if (object == none || add.membrane >= solver_->census().membranes) {
+    notices_.push_back(object == none ? fmt::format("The system has no object '{}' to add. {}", name,
+                                                    suggestion(name, system().objects))
+                                      : fmt::format("There is no membrane {} to add {} to after step {}.",
+                                                    add.membrane, name, progress_.steps));
+    return;
+  }
+  const auto change = [&](Configuration& configuration) {
+    if (add.membrane >= configuration.size() ||
+        (add.membrane == 0 && std::ranges::binary_search(system().unlimited, object)))
+      return;
+    Multiset& stocks = configuration[add.membrane].contents;
+    const Count had = countIn(stocks, object);
+    const auto amount = static_cast<Count>(std::abs(add.count));
+    std::erase(stocks, Stock{object, had});
+    stocks.push_back({object, add.count < 0 ? had - std::min(had, amount) : had + std::min(~had, amount)});
+    tidy(stocks);
+  };
+  Configuration configuration = solver_->configuration();
+  change(configuration);
+  solver_->load(configuration, progress_.steps);
+  ensemble_.edit(change);
+}
+
+void PSystemRun::perform(const Inspect& inspect) {
+  const std::size_t wanted = inspect.membrane;
   progress_.picked = wanted < solver_->census().membranes ? static_cast<Id>(wanted) : none;
   if (progress_.picked == none) {
     notices_.push_back(
@@ -74,32 +120,56 @@ void PSystemRun::apply(const Event& event) {
 
 void PSystemRun::advance(Tick ticks, Series& series) {
   for (Tick done = 0; done < ticks; ++done) {
-    if (!hasSettled()) takeStep();
+    ensemble_.step();
+    if (!hasHalted()) takeStep();
     ++progress_.tick;
     record(series);
   }
 }
 
 void PSystemRun::takeStep() {
-  const Count stocks = solver_->census().stocks;
+  const Census census = solver_->census();
   StepReport report = solver_->step();
-  updates_ += static_cast<double>(stocks);
+  updates_ += static_cast<double>(census.stocks);
   divisions_.note(++progress_.steps, std::move(report.descents));
   if (progress_.picked != none && divisions_.changedAt(progress_.steps))
     progress_.picked = divisions_.heirOf(progress_.picked);
-  if (report.emitted != none) {
-    const std::string before = answer();
-    environment_.push_back({report.emitted, 1});
-    tidy(environment_);
-    if (before == "none" && answer() != "none") progress_.answerStep = progress_.steps;
-  }
+  if (traces_) addToTrace(census.membranes);
+  const std::string before = answer();
+  std::ranges::copy(report.emitted, std::back_inserter(environment_));
+  tidy(environment_);
+  // A tissue's environment is the membrane round its cells.
+  if (isTissue(system().model)) environment_ = solver_->membraneAt(0).contents;
+  if (before == "none" && answer() != "none") progress_.answerStep = progress_.steps;
   const std::optional<Formula>& formula = problem_->formula();
   if (formula && std::cmp_equal(progress_.steps, formula->verdictStep())) findWitness(*formula);
-  if (hasSettled() && progress_.answerStep != 0 && progress_.answerStep != progress_.steps) {
+  if (hasHalted() && progress_.answerStep != 0 && progress_.answerStep != progress_.steps) {
     notices_.push_back(
         fmt::format("The answer came out in step {}, but the system halted after step {}. A recognizer "
                     "answers in its last step.",
                     progress_.answerStep, progress_.steps));
+  }
+}
+
+std::vector<Application> PSystemRun::applicationsIn(const RulesUsed& used) const {
+  std::vector<Application> all = used.cooperative;
+  if (used.blockingRule != none) all.push_back({used.blockingRule, 1});
+  for (const Stock stock : used.before.contents) {
+    problem_->book().evolve(used.before, stock, {problem_->semantics(), progress_.steps},
+                            [&](Id rule, Count times) { all.push_back({rule, times}); });
+  }
+  return all;
+}
+
+void PSystemRun::addToTrace(std::size_t membranesBefore) {
+  for (Id membrane = 0; membrane < membranesBefore && trace_.size() <= largestTable_; ++membrane) {
+    const RulesUsed used = solver_->rulesUsedOf(membrane).value_or(RulesUsed());
+    for (const Application application : applicationsIn(used))
+      trace_.push_back({progress_.steps, membrane, used.before.label, application});
+    if (trace_.size() > largestTable_)
+      notices_.push_back(
+          fmt::format("The trace ends within step {}, since it has passed limits.table = {} rows.",
+                      progress_.steps, largestTable_));
   }
 }
 
@@ -131,52 +201,37 @@ void PSystemRun::record(Series& series) {
   counts_.push_back({static_cast<double>(census.membranes), static_cast<double>(census.objects)});
   double emitted = 0;
   for (const Stock stock : environment_) emitted += static_cast<double>(stock.count);
-  series.addRow({static_cast<double>(progress_.tick), counts_.back()[0], counts_.back()[1], emitted});
+  std::vector row = {static_cast<double>(progress_.tick), counts_.back()[0], counts_.back()[1], emitted};
+  if (const std::vector<ObjectCounter>& counters = problem_->counters(); !counters.empty()) {
+    const Configuration configuration = solver_->configuration();
+    const std::vector<Ensemble::Spread> spreads = ensemble_.spreadsOf(counters, configuration);
+    for (std::size_t i = 0; i < counters.size(); ++i) {
+      row.push_back(counters[i].countIn(configuration));
+      if (!ensemble_.isEmpty()) row.insert(row.end(), {spreads[i].mean, spreads[i].deviation});
+    }
+    std::ranges::copy(spreads, std::back_inserter(spreads_));
+  }
+  series.addRow(row);
 }
 
-/// The configuration is one list of whole numbers: the environment's multiset, and then for each membrane its
-/// depth, label, charge, lineage and multiset. A multiset is its length, followed by pairs of object and
-/// count.
 Snapshot PSystemRun::save() {
-  const auto append = [](std::vector<Count>& numbers, const Multiset& stocks) {
-    numbers.push_back(stocks.size());
-    for (const Stock stock : stocks) numbers.insert(numbers.end(), {stock.object, stock.count});
-  };
-  std::vector<Count> numbers;
-  numbers.reserve(1 + 2 * environment_.size() + 5 * solver_->census().membranes +
-                  2 * solver_->census().stocks);
-  append(numbers, environment_);
-  for (const Compartment& membrane : solver_->configuration()) {
-    numbers.insert(numbers.end(),
-                   {membrane.depth, membrane.label, static_cast<Count>(membrane.charge), membrane.lineage});
-    append(numbers, membrane.contents);
-  }
   Snapshot snapshot;
-  snapshot.put("state/configuration", numbers);
+  snapshot.put("state/configuration", packed(environment_, solver_->configuration()));
   progressTable().put(snapshot, std::vector{progress_});
   countTable().put(snapshot, counts_);
+  if (!spreads_.empty()) spreadTable().put(snapshot, spreads_);
+  if (traces_) savedTrace().put(snapshot, trace_);
   divisions_.save(snapshot);
+  ensemble_.save(snapshot);
   return snapshot;
 }
 
 void PSystemRun::restore(const Snapshot& snapshot) {
-  const std::vector<Count> numbers = snapshot.get<Count>("state/configuration");
-  auto next = numbers.begin();
-  const auto takeMultiset = [&] {
-    Multiset stocks(*next++);
-    for (Stock& stock : stocks) stock = {static_cast<Id>(*next++), *next++};
-    return stocks;
-  };
-  environment_ = takeMultiset();
   Configuration configuration;
-  while (next != numbers.end()) {
-    configuration.push_back({.depth = static_cast<Id>(*next++),
-                             .label = static_cast<Id>(*next++),
-                             .charge = static_cast<Charge>(*next++),
-                             .lineage = *next++,
-                             .contents = takeMultiset()});
-  }
-  linkUp(configuration);
+  std::tie(environment_, configuration) = unpacked(snapshot.get<Count>("state/configuration"));
+  if (!problem_->counters().empty()) spreads_ = spreadTable().get<Ensemble::Spread>(snapshot);
+  if (traces_) trace_ = savedTrace().get<TraceRow>(snapshot);
+  ensemble_.restore(snapshot);
   progress_ = progressTable().get<Progress>(snapshot).at(0);
   counts_ = countTable().get<std::array<double, 2>>(snapshot);
   divisions_.restore(snapshot);

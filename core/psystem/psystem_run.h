@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/psystem/division_history.h"
+#include "core/psystem/ensemble.h"
 #include "core/psystem/psystem_problem.h"
 
 namespace rotorlab::psystem {
@@ -19,7 +20,7 @@ class PSystemRun final : public Simulation {
   void update(const Parameters& parameters) override;
   Snapshot save() override;
   void restore(const Snapshot& snapshot) override;
-  bool hasSettled() const override { return !solver_->census().canStep; }
+  bool hasSettled() const override { return hasHalted() && ensemble_.hasHalted(); }
   std::vector<std::string> takeNotices() override { return std::exchange(notices_, {}); }
 
   // These two are in psystem_outputs.cpp.
@@ -36,6 +37,19 @@ class PSystemRun final : public Simulation {
     Count solutions = 0;  ///< How many membranes satisfy it.
   };
 
+  struct TraceRow {
+    std::uint32_t step = 0;
+    Id membrane = 0;  ///< Its number before the step.
+    Id label = 0;
+    Application application;
+  };
+
+  bool hasHalted() const { return !solver_->census().canStep; }
+  void perform(const Inspect& inspect);
+  void perform(const AddObjects& add);
+  /// Of the last step.
+  std::vector<Application> applicationsIn(const RulesUsed& used) const;
+  void addToTrace(std::size_t membranesBefore);
   const System& system() const { return problem_->book().system(); }
   void takeStep();
   void findWitness(const Formula& formula);
@@ -46,7 +60,11 @@ class PSystemRun final : public Simulation {
   FieldSample field(Aspect::Of aspect, FieldInfo info);
   Overlay overlay() const;
   std::shared_ptr<const Tree> tree(Aspect::Of aspect);
-  Plot plot(std::size_t index);
+  Plot plot(const std::string& name);
+  Plot objectsPlot() const;
+  std::vector<DataTable> tables();
+  DataTable configurationTable();
+  DataTable traceTable() const;
   std::string outcomeText() const;
   std::string pickedText();
   std::string rulesUsedText();
@@ -57,6 +75,12 @@ class PSystemRun final : public Simulation {
   Progress progress_;
   Multiset environment_;
   std::vector<std::array<double, 2>> counts_;  ///< Membranes and objects, step by step.
+  Ensemble ensemble_;
+  std::vector<Ensemble::Spread> spreads_;  ///< For each step, one for each of the problem's counters.
+  std::vector<TraceRow> trace_;
+  bool traces_;
+  std::size_t largestTable_;
+  std::size_t chartsEvery_;
   std::string countedName_ = "all";
   Id counted_ = none;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/psystem/rulebook.h"
+#include "core/psystem/system/rulebook.h"
 #include "core/simulation/simulation.h"
 
 namespace rotorlab::psystem {
@@ -17,7 +17,7 @@ struct Descent {
 
 struct StepReport {
   std::vector<Descent> descents;  ///< For each membrane; empty if the tree is as it was.
-  Id emitted = none;              ///< The object that the skin sent out.
+  Multiset emitted;               ///< What the skin sent out.
 };
 
 struct Census {
@@ -29,10 +29,18 @@ struct Census {
   bool operator==(const Census&) const = default;
 };
 
+struct Application {
+  Id rule = 0;
+  Count times = 0;
+
+  bool operator==(const Application&) const = default;
+};
+
 /// What a membrane did in the last step.
 struct RulesUsed {
   Compartment before;  ///< Before the step, without the copies that blocking rules took.
   Id blockingRule = none;
+  std::vector<Application> cooperative;
 
   bool operator==(const RulesUsed&) const = default;
 };
@@ -74,7 +82,13 @@ struct SolverSetup {
   double memoryBytes = 0;  ///< The most that it may use.
 };
 
+/// For any model.
 std::unique_ptr<PSystemSolver> makeHostSolver(SolverSetup setup);
+std::unique_ptr<PSystemSolver> makeCooperativeSolver(SolverSetup setup);
+
+/// What the two solvers on the host share.
+Census censusOf(const Configuration& configuration);
+std::shared_ptr<const Field> fieldOf(const Configuration& configuration, Aspect aspect);
 
 [[noreturn]] void failOnOverflow(const System& system, std::uint32_t step, Id membrane, Id label, Id object);
 [[noreturn]] void failOnMemory(std::uint32_t step, double membranes, double needed, double allowed);

@@ -164,7 +164,8 @@ class ScenarioReader {
     // A list of intervals or names is the text with spaces between them.
     if (const toml::array* list = node.as_array();
         list != nullptr && !list->empty() &&
-        (key.ends_with("intervals") || key.ends_with("variables") || key.ends_with("pairs")))
+        (key.ends_with("intervals") || key.ends_with("variables") || key.ends_with("pairs") ||
+         key == "measure.objects"))
       return {join(texts(node, key), " "), place(node)};
     throw InputError(place(node), fmt::format("'{}' must be a number or a text in quotes.", key));
   }

@@ -1,4 +1,4 @@
-// As core/psystem/chance.cpp.
+// As core/psystem/system/chance.cpp.
 
 #define FOR_CANDIDATE 0u
 #define FOR_SWEEP 1u

@@ -42,8 +42,9 @@ class DeviceSolver final : public PSystemSolver {
       execute();
       std::swap(now_, other_);
       ++steps_;
-      StepReport report{descents_->read(queue_, planned.reshaping != 0 ? planned.membranes : 0),
-                        planned.skinRule == none ? none : system().rules[planned.skinRule].made[0]};
+      StepReport report{descents_->read(queue_, planned.reshaping != 0 ? planned.membranes : 0)};
+      const Id emitted = planned.skinRule == none ? none : system().rules[planned.skinRule].made[0];
+      if (emitted != none) report.emitted = {{emitted, 1}};
       select();
       knowsLastStep_ = status_.overflowAt == 0;
       if (knowsLastStep_) return report;

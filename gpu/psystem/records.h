@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/psystem/rulebook.h"
+#include "core/psystem/system/rulebook.h"
 #include "gpu/runtime/opencl.h"
 
 // The structs of records.cl, where their members are explained.

@@ -15,6 +15,17 @@ Numbers columnOf(const Series& series, std::size_t column) {
   return numbersOf(std::move(values));
 }
 
+/// A column of text goes as bytes: each cell in UTF-8, and a zero after it.
+Numbers textColumnOf(const DataTable& table, std::size_t column) {
+  std::vector<std::uint8_t> bytes;
+  for (std::size_t row = 0; row < table.rows.rowCount(); ++row) {
+    std::ranges::copy(table.columns[column].texts->at(static_cast<std::size_t>(table.rows.at(row, column))),
+                      std::back_inserter(bytes));
+    bytes.push_back(0);
+  }
+  return numbersOf(std::move(bytes));
+}
+
 std::vector<std::size_t> shapeOf(NodeIndex size) {
   std::vector<std::size_t> shape;
   for (const int nodes : {size.z, size.y}) {
@@ -103,7 +114,9 @@ Named<Columns> columnsOfTables(Run& run, const Series& samples) {
   for (const DataTable& table : tablesOf(run)) {
     Columns& columns = tables[table.name];
     for (std::size_t column = 0; column < table.columns.size(); ++column)
-      columns.emplace_back(table.columns[column].key, columnOf(table.rows, column));
+      columns.emplace_back(table.columns[column].key, table.columns[column].texts
+                                                          ? textColumnOf(table, column)
+                                                          : columnOf(table.rows, column));
   }
   return {std::make_move_iterator(tables.begin()), std::make_move_iterator(tables.end())};
 }

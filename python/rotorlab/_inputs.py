@@ -30,7 +30,7 @@ def value_of(key: str, value: object) -> float | bytes:
     if isinstance(value, (str, os.PathLike)):
         return os.fsencode(value)
     # As in a scenario file, a list is the text with spaces between its items.
-    if isinstance(value, Iterable) and key.endswith(("intervals", "variables", "pairs")):
+    if isinstance(value, Iterable) and key.endswith(("intervals", "variables", "pairs", "measure.objects")):
         return " ".join(map(str, value)).encode()
     if isinstance(value, Iterable) and key.endswith("places"):
         return "; ".join(" ".join(map(str, np.ravel(place))) for place in value).encode()

@@ -21,6 +21,13 @@ from ._mesh import Mesh, numbers_of
 from ._picture import png_of
 
 
+def _decoded(column: NDArray[Any]) -> NDArray[Any]:
+    """Return a table's column as it is, unless it is bytes: those are texts that each end in a zero."""
+    if column.dtype != np.uint8:
+        return column
+    return np.array(column.tobytes().decode().split("\0")[:-1], dtype=object)
+
+
 def _arrays_of(named: Iterable[tuple[str, _native.Numbers]]) -> dict[str, NDArray[Any]]:
     return {name: np.asarray(numbers) for name, numbers in named}
 
@@ -207,9 +214,12 @@ class Run:
         """Return the columns of series.csv: a value for each tick so far, with the time first."""
         return _arrays_of(self._native.series())
 
-    def tables(self) -> dict[str, dict[str, NDArray[np.float64]]]:
-        """Return the other tables of the results, such as "tips" or "ecg", each as its columns."""
-        return {name: _arrays_of(columns) for name, columns in self._native.tables()}
+    def tables(self) -> dict[str, dict[str, NDArray[Any]]]:
+        """Return the other tables of the results, such as "tips" or "trace", as columns of numbers or of text."""
+        return {
+            name: {key: _decoded(column) for key, column in _arrays_of(columns).items()}
+            for name, columns in self._native.tables()
+        }
 
     def arrays(self) -> dict[str, dict[str, NDArray[Any]]]:
         """Return the arrays of the results, such as "maps" or "cubes", by the names of their files."""

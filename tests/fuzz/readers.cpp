@@ -5,7 +5,7 @@
 #include "core/cardiac/cell/compiler/kernel_writer.h"
 #include "core/cardiac/cell/formats/cellml_reader.h"
 #include "core/psystem/formula.h"
-#include "core/psystem/plingua_syntax.h"
+#include "core/psystem/plingua/plingua_syntax.h"
 #include "core/simulation/scenario.h"
 #include "core/support/files.h"
 #include "core/support/platform.h"

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "core/psystem/chance.h"
+#include "core/psystem/system/chance.h"
 #include "tests/support/p_systems.h"
 
 namespace rotorlab {

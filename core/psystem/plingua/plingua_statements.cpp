@@ -1,23 +1,13 @@
+#include "core/psystem/plingua/plingua_statements.h"
+
 #include <fmt/core.h>
-
-#include <algorithm>
-#include <filesystem>
-
-#include "core/psystem/plingua_cursor.h"
-#include "core/support/text.h"
 
 namespace rotorlab::psystem {
 namespace {
 
-/// P-Lingua 5 defines the model in this file. Here it is built in, and its name only marks the dialect.
-bool namesTheModel(const Token& token) {
-  return token.sort == Token::Sort::Quoted &&
-         lowerCase(token.text).ends_with("membrane_division_model.pli\"");
-}
-
 class StatementParser {
  public:
-  explicit StatementParser(Cursor& cursor) : in_(&cursor) {}
+  StatementParser(Cursor& cursor, Model model) : in_(&cursor), model_(model) {}
 
   std::vector<Statement> statementsUntilBrace() {
     std::vector<Statement> list;
@@ -64,15 +54,29 @@ class StatementParser {
       if (result.form == Graft) result.label = labelInBrackets();
       in_->expect(result.form == Graft ? "+=" : "=", "after @mu");
       result.rule.left = tree();
-    } else if (in_->accept("@ms")) {
-      result.label = labelInBrackets();
-      result.form = in_->accept("+=") ? AddObjects : SetObjects;
-      if (result.form == SetObjects) in_->expect("=", "or '+=' after @ms");
-      result.rule.products = items();
+    } else if (in_->sees("@ms") ||
+               (model_ == Model::TissueSeparation && (in_->sees("@ms1") || in_->sees("@ms2")))) {
+      readObjects(result);
     } else {
       result.form = Rule;
-      result.rule = rule();
+      result.rule = model_ == Model::ActiveMembranes ? rule() : cooperativeRule();
     }
+  }
+
+  void readObjects(Statement& result) {
+    using enum Statement::Form;
+    if (in_->accept("@ms")) {
+      in_->expect("(", "and a label");
+      result.label = label();
+      result.environment = environment();
+      in_->expect(")", "after the label");
+      result.form = in_->accept("+=") ? AddObjects : SetObjects;
+      if (result.form == SetObjects) in_->expect("=", "or '+=' after @ms");
+    } else {
+      result.form = in_->take().text == "@ms1" ? FirstAlphabet : SecondAlphabet;
+      if (!in_->accept("=")) in_->expect("+=", "and the alphabet's objects");
+    }
+    result.rule.products = items();
   }
 
   void refuseOtherLanguages() const {
@@ -84,9 +88,8 @@ class StatementParser {
           fmt::format("'{}' belongs to P-Lingua 5, and is not supported. A range repeats a statement, and "
                       "the condition a<>b selects one.",
                       first.text));
-    if (first.text == "(")
-      first.at.refuse(
-          "priorities, such as (1) before a rule, belong to other models than membrane_division.");
+    if (first.text == "(" && model_ != Model::Transition)
+      first.at.refuse("priorities, such as (1) before a rule, belong to @model<transition>.");
   }
 
   bool seesAssignment() const {
@@ -120,6 +123,10 @@ class StatementParser {
     LabelSyntax result{in_->expression()};
     in_->expect("}", "to end the label");
     return result;
+  }
+
+  std::optional<LabelSyntax> environment() {
+    return model_ == Model::Probabilistic && in_->accept(",") ? std::optional(label()) : std::nullopt;
   }
 
   LabelSyntax labelInBrackets() {
@@ -158,10 +165,13 @@ class StatementParser {
 
   void closeBracket(Bracket& bracket, bool needsLabel) {
     if (seesBracket())
-      in_->peek().at.refuse("a rule cannot have brackets within brackets in membrane_division.");
+      in_->peek().at.refuse(model_ == Model::ActiveMembranes
+                                ? "a rule cannot have brackets within brackets in membrane_division."
+                                : "a rule cannot have brackets three deep.");
     in_->expect("]", "to close the membrane");
     if (needsLabel) in_->expect("'", "and the membrane's label");
     if (needsLabel || in_->accept("'")) bracket.label = label();
+    if (bracket.label) bracket.environment = environment();
   }
 
   Bracket tree() {
@@ -187,117 +197,64 @@ class StatementParser {
       result.sides.push_back(openBracket("a membrane"));
       closeBracket(result.sides.back(), false);
     }
-    const Items after = result.sides.empty() ? Items() : items();
-    result.products.list.insert(result.products.list.end(), after.list.begin(), after.list.end());
-    result.products.dissolves = result.products.dissolves || after.dissolves;
+    if (!result.sides.empty()) addItems(result.products);
+    return result;
+  }
+
+  /// Reads the children that follow, and any objects between them.
+  void readContents(Bracket& bracket) {
+    while (seesBracket()) {
+      closeBracket(bracket.children.emplace_back(openBracket("a membrane")), true);
+      addItems(bracket.inside);
+    }
+  }
+
+  void addItems(Items& list) {
+    const Items more = items();
+    list.list.insert(list.list.end(), more.list.begin(), more.list.end());
+    list.dissolves = list.dissolves || more.dissolves;
+  }
+
+  RuleSyntax cooperativeRule() {
+    RuleSyntax result;
+    if (in_->accept("(")) {
+      result.priority = in_->expression();
+      in_->expect(")", "after the priority");
+    }
+    result.outside = items();
+    result.left = openBracket(result.outside.list.empty() ? "a statement"
+                                                          : "'[' after the objects outside the membrane");
+    readContents(result.left);
+    if (in_->accept("-->")) {
+      readContents(result.sides.emplace_back(Bracket{result.left.charge, items()}));
+      closeBracket(result.left, true);
+    } else {
+      closeBracket(result.left, true);
+      result.swaps = isTissue(model_) && in_->accept("<-->");
+      if (!result.swaps) in_->expect("-->", "after the left side of the rule");
+      result.products = items();
+      while (seesBracket()) {
+        readContents(result.sides.emplace_back(openBracket("a membrane")));
+        closeBracket(result.sides.back(), false);
+        addItems(result.products);
+      }
+    }
+    if (model_ == Model::Probabilistic && in_->accept("::")) result.probability = in_->expression();
     return result;
   }
 
   Cursor* in_;
-};
-
-class FileParser {
- public:
-  explicit FileParser(SourceLoader load) : load_(std::move(load)) {}
-
-  Program programOf(const std::string& fileName) {
-    read(fileName, load_(fileName));
-    if (!program_.modules.contains("main"))
-      program_.end.refuse("the program has no module main. Add def main() { ... }.");
-    return std::move(program_);
-  }
-
- private:
-  void read(const std::string& fileName, const std::string& source) {
-    std::vector<Token> tokens = tokensOf(source, fileName);
-    program_.isVersion5 = program_.isVersion5 || std::ranges::any_of(tokens, namesTheModel);
-    Cursor in(std::move(tokens), program_.isVersion5);
-    open_.push_back(fileName);
-    seen_.push_back(fileName);
-    while (in.peek().sort != Token::Sort::End) {
-      if (in.accept("@model") || in.accept("@variant")) {
-        readModel(in);
-      } else if (in.accept("@include")) {
-        readInclude(in);
-      } else if (in.acceptKeyword("def")) {
-        readModule(in);
-      } else if (!in.accept(";")) {
-        readGlobal(in);
-      }
-    }
-    open_.pop_back();
-    program_.end = in.peek().at;
-  }
-
-  static void readModel(Cursor& in) {
-    in.expect("<", "and the name of the model");
-    const Position at = in.peek().at;
-    const std::string model = in.name("the name of a model");
-    if (lowerCase(model) != "membrane_division")
-      at.refuse(fmt::format("the model '{}' is not supported. Rotorlab runs membrane_division.", model));
-    in.expect(">", "after the model");
-  }
-
-  void readInclude(Cursor& in) {
-    constexpr std::size_t mostFiles = 100;
-    if (in.peek().sort != Token::Sort::Quoted) in.refuse("a file's name in double quotes");
-    const Token token = in.take();
-    if (namesTheModel(token)) return;
-    const std::string name =
-        (std::filesystem::path(open_.back()).parent_path() / token.text.substr(1, token.text.size() - 2))
-            .lexically_normal();
-    if (std::ranges::count(open_, name) > 0)
-      token.at.refuse(
-          fmt::format("the includes form a cycle: {} includes {}.", join(open_, " includes "), name));
-    if (std::ranges::count(seen_, name) > 0) return;
-    if (seen_.size() == mostFiles)
-      token.at.refuse(fmt::format("more than {} files are included.", mostFiles));
-    std::string source;
-    try {
-      source = load_(name);
-    } catch (const InputError& error) {
-      token.at.refuse(error.what());
-    }
-    read(name, source);
-  }
-
-  void readModule(Cursor& in) {
-    const Position at = in.peek().at;
-    const std::string name = in.name("the name of the module");
-    Module module;
-    in.expect("(", "after the name of the module");
-    while (!in.accept(")")) {
-      if (!module.parameters.empty()) in.expect(",", "or ')' after the parameter");
-      module.parameters.push_back(in.name("a parameter"));
-    }
-    in.expect("{", "to begin the module");
-    module.body = StatementParser(in).statementsUntilBrace();
-    if (!program_.modules.emplace(lowerCase(name), std::move(module)).second)
-      at.refuse(fmt::format("the module '{}' is defined twice.", name));
-  }
-
-  void readGlobal(Cursor& in) {
-    if (in.sees("!"))
-      in.peek().at.refuse(
-          "this defines a model for P-Lingua 5, which is not supported. Rotorlab has membrane_division built "
-          "in; open a file that uses it.");
-    if (!in.seesName()) in.refuse("def, @model, @include or a global variable");
-    program_.globals.push_back(StatementParser(in).statement());
-    if (program_.globals.back().form != Statement::Form::Let)
-      program_.globals.back().at.refuse(
-          "only variables can be set outside a module. Move this into def main() { ... }.");
-  }
-
-  SourceLoader load_;
-  Program program_;
-  std::vector<std::string> open_;
-  std::vector<std::string> seen_;
+  Model model_;
 };
 
 }  // namespace
 
-Program parseProgram(const std::string& fileName, const SourceLoader& load) {
-  return FileParser(load).programOf(fileName);
+Statement parseStatement(Cursor& in, Model model) {
+  return StatementParser(in, model).statement();
+}
+
+std::vector<Statement> parseStatementsUntilBrace(Cursor& in, Model model) {
+  return StatementParser(in, model).statementsUntilBrace();
 }
 
 }  // namespace rotorlab::psystem

@@ -1,4 +1,4 @@
-#include "core/psystem/system.h"
+#include "core/psystem/system/system.h"
 
 #include <fmt/core.h>
 
@@ -60,9 +60,56 @@ void linkUp(Configuration& configuration) {
     configuration[configuration[index].parent].size += configuration[index].size;
 }
 
+std::vector<Count> packed(const Multiset& environment, const Configuration& configuration) {
+  std::vector<Count> numbers;
+  const auto append = [&](const Multiset& stocks) {
+    numbers.push_back(stocks.size());
+    for (const Stock stock : stocks) numbers.insert(numbers.end(), {stock.object, stock.count});
+  };
+  std::size_t length = 1 + 2 * environment.size();
+  for (const Compartment& membrane : configuration) length += 5 + 2 * membrane.contents.size();
+  numbers.reserve(length);
+  append(environment);
+  for (const Compartment& membrane : configuration) {
+    numbers.insert(numbers.end(),
+                   {membrane.depth, membrane.label, static_cast<Count>(membrane.charge), membrane.lineage});
+    append(membrane.contents);
+  }
+  return numbers;
+}
+
+std::pair<Multiset, Configuration> unpacked(const std::vector<Count>& numbers) {
+  auto next = numbers.begin();
+  const auto takeMultiset = [&] {
+    Multiset stocks(*next++);
+    for (Stock& stock : stocks) stock = {static_cast<Id>(*next++), *next++};
+    return stocks;
+  };
+  Multiset environment = takeMultiset();
+  Configuration configuration;
+  while (next != numbers.end()) {
+    configuration.push_back({.depth = static_cast<Id>(*next++),
+                             .label = static_cast<Id>(*next++),
+                             .charge = static_cast<Charge>(*next++),
+                             .lineage = *next++,
+                             .contents = takeMultiset()});
+  }
+  linkUp(configuration);
+  return {std::move(environment), std::move(configuration)};
+}
+
 Id System::objectNamed(const std::string& name) const {
   const auto found = std::ranges::find(objects, name);
   return found == objects.end() ? none : static_cast<Id>(found - objects.begin());
+}
+
+std::string System::listOf(const Multiset& stocks) const {
+  std::string text;
+  for (const Stock stock : stocks) {
+    text.append(text.empty() ? "" : ", ").append(objects[stock.object]);
+    if (stock.count != 1) text.append("*").append(std::to_string(stock.count));
+  }
+  return text;
 }
 
 std::string System::textOf(const Multiset& stocks, std::size_t most) const {
@@ -70,10 +117,9 @@ std::string System::textOf(const Multiset& stocks, std::size_t most) const {
   for (const Stock& stock : stocks) sorted.emplace_back(sortingKey(objects[stock.object]), &stock);
   std::ranges::sort(sorted);
   sorted.resize(std::min(sorted.size(), most));
-  std::string text;
-  for (const auto& [key, stock] : sorted)
-    text += (text.empty() ? "" : ", ") + objects[stock->object] +
-            (stock->count == 1 ? "" : fmt::format("*{}", stock->count));
+  Multiset inOrder(sorted.size());
+  std::ranges::transform(sorted, inOrder.begin(), [](const auto& entry) { return *entry.second; });
+  const std::string text = listOf(inOrder);
   return stocks.size() > most ? fmt::format("{} and {} more", text, stocks.size() - most) : text;
 }
 
@@ -98,6 +144,32 @@ std::string System::textOf(const Rule& rule) const {
   if (rule.recharges()) return left + bracketed(rule.charges[0], textOf(rule.products));
   return bracketed(rule.charge, object + " --> " + (rule.products.empty() ? "#" : textOf(rule.products))) +
          label;
+}
+
+std::string System::textOf(const CooperativeRule& rule) const {
+  const std::string where = rule.environment == none ? "" : "," + labels[rule.environment];
+  const auto inBrackets = [&](Charge charge, const std::string& inside, Id label) {
+    return fmt::format("{}[{}]'{}{}", signOf(charge), inside, labels[label], where);
+  };
+  const auto beside = [](const std::string& first, const std::string& second) {
+    return first.empty() || second.empty() ? first + second : first + " " + second;
+  };
+  std::string taken = textOf(rule.taken);
+  std::string made = textOf(rule.made);
+  if (rule.dissolves) made += made.empty() ? "@d" : ", @d";
+  if (isTissue(model) && !rule.madeInSister)
+    return inBrackets({}, taken, rule.label) + " <--> " + inBrackets({}, made, rule.elsewhere.at(0).label);
+  std::string after = rule.madeInSister ? inBrackets({}, textOf(*rule.madeInSister), rule.label) : "";
+  for (const CooperativeRule::Elsewhere& other : rule.elsewhere) {
+    std::string& list = model == Model::Transition ? made : after;
+    list = beside(list, inBrackets({}, textOf(other.made), other.label));
+    if (model == Model::Transition) taken = beside(taken, inBrackets({}, textOf(other.taken), other.label));
+  }
+  return fmt::format(
+      "{}{} --> {}{}", rule.priority == 0 ? "" : fmt::format("({}) ", rule.priority),
+      beside(textOf(rule.takenOutside), inBrackets(rule.charge, taken, rule.label)),
+      beside(beside(textOf(rule.madeOutside), inBrackets(rule.chargeAfter, made, rule.label)), after),
+      model == Model::Probabilistic ? fmt::format(" :: {:.6g}", rule.probability) : "");
 }
 
 std::string System::textOf(const Configuration& configuration) const {

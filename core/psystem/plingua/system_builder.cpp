@@ -1,9 +1,11 @@
-#include "core/psystem/system_builder.h"
+#include "core/psystem/plingua/system_builder.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
+#include <set>
+#include <utility>
 
 namespace rotorlab::psystem {
 namespace {
@@ -73,7 +75,8 @@ Id SystemBuilder::plant(const Bracket& tree, const Position& at) {
   if (tree.inside.dissolves) at.refuse("@d can stand only on the right of a rule.");
   const auto index = static_cast<Id>(nodes_.size());
   const Id label = tree.label ? labelOf(*tree.label) : 0;
-  nodes_.push_back({{.label = label, .charge = tree.charge, .contents = multisetOf(tree.inside, at)}});
+  nodes_.push_back({{.label = label, .charge = tree.charge, .contents = multisetOf(tree.inside, at)},
+                    tree.environment ? labelOf(*tree.environment) : none});
   nodesLabelled_[label].push_back(index);
   for (const Bracket& child : tree.children) {
     const Id planted = plant(child, at);
@@ -99,19 +102,32 @@ void SystemBuilder::graft(const LabelSyntax& parent, const Bracket& tree, const 
   }
 }
 
-void SystemBuilder::addObjects(const LabelSyntax& label, const Items& items, bool replaces,
-                               const Position& at) {
+void SystemBuilder::addToAlphabet(const Statement& statement) {
+  for (const Stock stock : multisetOf(statement.rule.products, statement.at)) {
+    if (statement.form == Statement::Form::SecondAlphabet) system_.secondAlphabet.push_back(stock.object);
+  }
+}
+
+void SystemBuilder::addObjects(const Statement& statement) {
+  const Items& items = statement.rule.products;
+  const Position& at = statement.at;
   if (items.dissolves) at.refuse("@d can stand only on the right of a rule.");
-  Initial& initial = initial_[labelOf(label)];
-  if (replaces && !initial.stocks.empty())
+  const Id label = labelOf(statement.label);
+  Initial& initial = initial_[{label, statement.environment ? labelOf(*statement.environment) : none}];
+  if (statement.form == Statement::Form::SetObjects && !initial.stocks.empty()) {
     warn(at, "this replaces the objects that an earlier @ms gave. Add to them with +=.");
-  if (replaces) initial.stocks.clear();
+    replaced_.try_emplace(label, std::exchange(initial, {}));
+  }
   std::ranges::copy(multisetOf(items, at), std::back_inserter(initial.stocks));
   initial.at = at;
 }
 
 void SystemBuilder::addRule(const RuleSyntax& syntax, const Position& at) {
   values_->spend(15, at);
+  if (system_.isCooperative()) {
+    addCooperativeRule(syntax, at);
+    return;
+  }
   Rule rule{.label = syntax.left.label ? labelOf(*syntax.left.label) : 0, .charge = syntax.left.charge};
   Multiset taken = multisetOf(syntax.outside, at);
   if (!taken.empty()) rule.kind = Kind::SendIn;
@@ -162,19 +178,31 @@ void SystemBuilder::classify(Rule& rule, const RuleSyntax& syntax, const Positio
   }
 }
 
+void SystemBuilder::fill(Node& node, const Position& end) {
+  for (const Id environment : std::set{none, node.environment}) {
+    const auto initial = initial_.find({node.membrane.label, environment});
+    if (initial == initial_.end()) continue;
+    values_->spend(static_cast<double>(initial->second.stocks.size()), end);
+    std::ranges::copy(initial->second.stocks, std::back_inserter(node.membrane.contents));
+    if (tidy(node.membrane.contents) != none)
+      initial->second.at.refuse("the copies of an object add up to more than 64 bits can count.");
+  }
+}
+
 void SystemBuilder::layOut(const Position& end) {
   for (std::vector<Id> waiting = {0}; !waiting.empty();) {
     Node& node = nodes_[waiting.back()];
     waiting.pop_back();
-    for (const Id child : node.children) nodes_[child].membrane.depth = node.membrane.depth + 1;
+    // The root's children are the environments.
+    if (node.membrane.depth == 1 && node.environment == none) node.environment = node.membrane.label;
+    for (const Id child : node.children) {
+      nodes_[child].membrane.depth = node.membrane.depth + 1;
+      if (node.membrane.depth > 0) nodes_[child].environment = node.environment;
+    }
     waiting.insert(waiting.end(), node.children.rbegin(), node.children.rend());
     node.membrane.lineage = system_.start.size();
-    if (const auto initial = initial_.find(node.membrane.label); initial != initial_.end()) {
-      values_->spend(static_cast<double>(initial->second.stocks.size()), end);
-      std::ranges::copy(initial->second.stocks, std::back_inserter(node.membrane.contents));
-      if (tidy(node.membrane.contents) != none)
-        initial->second.at.refuse("the copies of an object add up to more than 64 bits can count.");
-    }
+    fill(node, end);
+    if (system_.model == Model::Probabilistic) system_.environments.push_back(node.environment);
     system_.start.push_back(std::move(node.membrane));
   }
   linkUp(system_.start);
@@ -184,11 +212,18 @@ System SystemBuilder::finish(const Position& end) {
   if (nodes_.empty())
     end.refuse("the program never says what the membranes are. Add a statement such as @mu = [[]'2]'1;");
   layOut(end);
-  for (const auto& [label, initial] : initial_) {
-    if (nodesLabelled_[label].empty())
-      warn(initial.at,
-           fmt::format("no membrane has the label {}, so these objects go nowhere.", system_.labels[label]));
+  for (const auto& [place, initial] : initial_) {
+    const Id environment = place.second;
+    if (std::ranges::any_of(nodesLabelled_[place.first], [&](Id node) {
+          return environment == none || nodes_[node].environment == environment;
+        }))
+      continue;
+    warn(initial.at,
+         fmt::format("no membrane has the label {}{}, so these objects go nowhere.",
+                     system_.labels[place.first],
+                     environment == none ? "" : " in the environment " + system_.labels[environment]));
   }
+  if (system_.isCooperative()) finishCooperative(end);
   const Id skin = system_.start[0].label;
   if (closedToSkin_.contains(skin) && nodesLabelled_[skin].size() == 1)
     warn(closedToSkin_.at(skin),

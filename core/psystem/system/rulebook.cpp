@@ -1,4 +1,4 @@
-#include "core/psystem/rulebook.h"
+#include "core/psystem/system/rulebook.h"
 
 namespace rotorlab::psystem {
 

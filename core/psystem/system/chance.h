@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/psystem/system.h"
+#include "core/psystem/system/system.h"
 #include "core/support/philox.h"
 
 // Random numbers that depend on a membrane's lineage and never on where or when they are computed. The
@@ -11,6 +11,7 @@ struct Semantics {
   bool isRandom = false;
   std::uint64_t seed = 0;
   bool dividesOnlyElementary = false;
+  int rounds = 1;  ///< In which a probabilistic system shares its objects out.
 };
 
 /// The choices of one step.

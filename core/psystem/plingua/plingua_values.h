@@ -2,7 +2,8 @@
 
 #include <unordered_map>
 
-#include "core/psystem/plingua_syntax.h"
+#include "core/psystem/plingua/plingua_syntax.h"
+#include "core/support/random.h"
 
 namespace rotorlab::psystem {
 
@@ -16,7 +17,8 @@ class Values {
   };
   using Scope = std::unordered_map<std::string, Number>;
 
-  Values(bool isVersion5, GivenValues given) : isVersion5_(isVersion5), given_(std::move(given)) {}
+  Values(bool isVersion5, GivenValues given, GivenSeed seed)
+      : isVersion5_(isVersion5), given_(std::move(given)), seed_(std::move(seed)) {}
 
   Number of(const Expression& expression);
   std::int64_t wholeOf(const Expression& expression, const char* role);
@@ -40,12 +42,19 @@ class Values {
   /// Refuses the program now if it could not spend that much.
   void foresee(double work, const Position& at) const;
 
+  /// Where ^ was first taken as exclusive or.
+  const std::optional<Position>& firstExclusiveOr() const { return firstExclusiveOr_; }
+
  private:
+  Number randomBelow(Number limit, const Position& at);
   Number variable(const Expression& name);
-  Number combined(char operation, Number left, Number right, const Position& at) const;
+  Number combined(char operation, Number left, Number right, const Position& at);
 
   bool isVersion5_;
   GivenValues given_;
+  GivenSeed seed_;
+  std::optional<Random> random_;
+  std::optional<Position> firstExclusiveOr_;
   std::vector<Scope> scopes_{1};
   double work_ = 0;
 };

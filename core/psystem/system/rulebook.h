@@ -3,7 +3,8 @@
 #include <map>
 #include <memory>
 
-#include "core/psystem/chance.h"
+#include "core/psystem/system/block_book.h"
+#include "core/psystem/system/chance.h"
 
 namespace rotorlab::psystem {
 
@@ -26,6 +27,9 @@ class Rulebook {
 
   const System& system() const { return system_; }
   const Rule& rule(Id index) const { return system_.rules[index]; }
+
+  /// The rules of a cooperative system are here instead.
+  const BlockBook& blocks() const { return blocks_; }
 
   /// Label by label, with a page for each charge.
   const std::vector<Page>& pages() const { return pages_; }
@@ -50,6 +54,7 @@ class Rulebook {
 
  private:
   System system_;
+  BlockBook blocks_{system_};
   std::vector<Page> pages_;
   Entry blank_;
 };

@@ -1,4 +1,4 @@
-#include "core/psystem/chance.h"
+#include "core/psystem/system/chance.h"
 
 #include <algorithm>
 

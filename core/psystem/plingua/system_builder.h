@@ -2,18 +2,19 @@
 
 #include <unordered_set>
 
-#include "core/psystem/plingua_values.h"
+#include "core/psystem/plingua/plingua_values.h"
 
 namespace rotorlab::psystem {
 
 /// Collects what a running program emits into a system. All calls may throw InputError.
 class SystemBuilder {
  public:
-  explicit SystemBuilder(Values& values) : values_(&values) {}
+  SystemBuilder(Values& values, Model model) : values_(&values), system_{.model = model} {}
 
   void setTree(const Bracket& tree, const Position& at);
   void graft(const LabelSyntax& parent, const Bracket& tree, const Position& at);
-  void addObjects(const LabelSyntax& label, const Items& items, bool replaces, const Position& at);
+  void addObjects(const Statement& statement);
+  void addToAlphabet(const Statement& statement);
   void addRule(const RuleSyntax& syntax, const Position& at);
 
   /// Warns only once about each place in the source.
@@ -24,6 +25,7 @@ class SystemBuilder {
  private:
   struct Node {
     Compartment membrane;
+    Id environment = none;
     std::vector<Id> children;
   };
 
@@ -37,7 +39,18 @@ class SystemBuilder {
   Id productOf(const Items& items, const Position& at);
   Id plant(const Bracket& tree, const Position& at);
   void classify(Rule& rule, const RuleSyntax& syntax, const Position& at);
+  void fill(Node& node, const Position& end);
   void layOut(const Position& end);
+
+  // These are in cooperative_rules.cpp.
+  void addCooperativeRule(const RuleSyntax& syntax, const Position& at);
+  void readWeights(CooperativeRule& rule, const RuleSyntax& syntax, const Position& at);
+  void readTissueRule(CooperativeRule& rule, const RuleSyntax& syntax, const Position& at);
+  void readNestedRule(CooperativeRule& rule, const RuleSyntax& syntax, const Position& at);
+  void readMove(CooperativeRule& rule, const RuleSyntax& syntax, const Position& at);
+  Id labelOf(const Bracket& bracket, const Position& at);
+  void finishTissue(const Position& end);
+  void finishCooperative(const Position& end);
 
   Values* values_;
   System system_;
@@ -47,8 +60,10 @@ class SystemBuilder {
   std::unordered_set<std::string> warnedAt_;
   std::vector<Node> nodes_;
   std::map<Id, std::vector<Id>> nodesLabelled_;
-  std::map<Id, Initial> initial_;
-  std::map<Id, Position> closedToSkin_;  ///< By label, a rule that the skin cannot use.
+  std::map<std::pair<Id, Id>, Initial> initial_;  ///< By label and environment, which may be `none`.
+  std::map<Id, Initial> replaced_;                ///< By label, the first objects that a later @ms replaced.
+  std::vector<Position> rulePlaces_;              ///< Of the cooperative rules.
+  std::map<Id, Position> closedToSkin_;           ///< By label, a rule that the skin cannot use.
 };
 
 }  // namespace rotorlab::psystem

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/psystem/system_builder.h"
+#include "core/psystem/plingua/system_builder.h"
 #include "core/support/text.h"
 
 namespace rotorlab::psystem {
@@ -18,8 +18,10 @@ bool mentions(const Expression& expression, const std::string& variable) {
 
 class Interpreter {
  public:
-  Interpreter(const Program& program, GivenValues given)
-      : program_(&program), values_(program.isVersion5, std::move(given)), builder_(values_) {}
+  Interpreter(const Program& program, GivenValues given, GivenSeed seed)
+      : program_(&program),
+        values_(program.isVersion5, std::move(given), std::move(seed)),
+        builder_(values_, program.model) {}
 
   System system() {
     for (const Statement& global : program_->globals) run(global);
@@ -145,10 +147,10 @@ class Interpreter {
       case Tree: builder_.setTree(statement.rule.left, statement.at); return;
       case Graft: builder_.graft(statement.label, statement.rule.left, statement.at); return;
       case Rule: builder_.addRule(statement.rule, statement.at); return;
+      case FirstAlphabet:
+      case SecondAlphabet: builder_.addToAlphabet(statement); return;
       case SetObjects:
-      case AddObjects:
-        builder_.addObjects(statement.label, statement.rule.products, statement.form == SetObjects,
-                            statement.at);
+      case AddObjects: builder_.addObjects(statement);
     }
   }
 
@@ -177,8 +179,8 @@ class Interpreter {
 
 }  // namespace
 
-System expand(const Program& program, const GivenValues& given) {
-  return Interpreter(program, given).system();
+System expand(const Program& program, const GivenValues& given, const GivenSeed& seed) {
+  return Interpreter(program, given, seed).system();
 }
 
 }  // namespace rotorlab::psystem

@@ -1,4 +1,4 @@
-#include "core/psystem/plingua_tokens.h"
+#include "core/psystem/plingua/plingua_tokens.h"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "core/psystem/plingua_cursor.h"
+#include "core/psystem/plingua/plingua_cursor.h"
 
 #include <fmt/core.h>
 
@@ -43,8 +43,8 @@ std::string Cursor::name(std::string_view what) {
 
 void Cursor::refuse(std::string_view wanted) const {
   const Token& token = peek();
-  if (sees("::")) token.at.refuse("probabilities belong to other models than membrane_division.");
-  if (sees("<-->")) token.at.refuse("<--> belongs to tissue P systems, not to membrane_division.");
+  if (sees("::")) token.at.refuse("probabilities belong to the rules of @model<probabilistic>.");
+  if (sees("<-->")) token.at.refuse("<--> belongs to the rules of @model<tissue_division>.");
   std::string advice;
   if (sees("==") || sees(">=") || sees("||") || sees("&&") || sees(">"))
     advice =
@@ -101,9 +101,21 @@ Expression Cursor::atom() {
             .number = *number,
             .at = at};
   }
+  if (sees("(") && (sees("double_t", 1) || sees("long_t", 1)) && sees(")", 2)) {
+    Expression cast{.form = Expression::Form::Function, .text = peek(1).text, .at = at};
+    next_ += 3;
+    cast.operands.push_back(atom());
+    return cast;
+  }
+  if (sees("(", 1) && (sees("ceil") || sees("floor") || sees("random"))) {
+    Expression call{.form = Expression::Form::Function, .text = "@" + take().text, .at = at};
+    call.operands.push_back(atom());
+    return call;
+  }
   if (!accept("(")) {
     Expression variable = indexedName("a number or a variable");
-    if (sees("(")) at.refuse("calls in expressions belong to P-Lingua 5, and are not supported.");
+    if (sees("("))
+      at.refuse("of P-Lingua 5's calls in expressions, only ceil, floor and random are supported.");
     return variable;
   }
   Expression inner = expression();

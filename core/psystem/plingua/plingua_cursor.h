@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/psystem/plingua_syntax.h"
+#include "core/psystem/plingua/plingua_syntax.h"
 
 namespace rotorlab::psystem {
 

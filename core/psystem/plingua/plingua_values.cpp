@@ -1,4 +1,4 @@
-#include "core/psystem/plingua_values.h"
+#include "core/psystem/plingua/plingua_values.h"
 
 #include <fmt/core.h>
 
@@ -13,6 +13,8 @@ Values::Number appliedTo(const std::string& function, Values::Number operand) {
   if (function == "@log") return {std::log2(operand.value), false};
   if (function == "@ceil") return {std::ceil(operand.value)};
   if (function == "@floor") return {std::floor(operand.value)};
+  if (function == "double_t") return {operand.value, false};
+  if (function == "long_t") return {std::trunc(operand.value)};
   if (function == "@max0") return {std::max(operand.value, 0.0), operand.isWhole};
   return {function == "-" ? -operand.value : operand.value, operand.isWhole};
 }
@@ -37,7 +39,8 @@ Values::Number Values::of(const Expression& expression) {
   Number result{expression.number, expression.form == Expression::Form::Whole};
   if (expression.form == Expression::Form::Name) return variable(expression);
   if (expression.form == Expression::Form::Function)
-    result = appliedTo(expression.text, of(expression.operands[0]));
+    result = expression.text == "@random" ? randomBelow(of(expression.operands[0]), expression.at)
+                                          : appliedTo(expression.text, of(expression.operands[0]));
   if (expression.form == Expression::Form::Chain) {
     result = of(expression.operands[0]);
     for (std::size_t i = 0; i < expression.text.size(); ++i)
@@ -48,7 +51,14 @@ Values::Number Values::of(const Expression& expression) {
   return result;
 }
 
-Values::Number Values::combined(char operation, Number left, Number right, const Position& at) const {
+Values::Number Values::randomBelow(Number limit, const Position& at) {
+  if (limit.value < 1)
+    at.refuse(fmt::format("random(n) needs an n of at least 1, but this is {}.", limit.value));
+  if (!random_) random_.emplace(seed_ ? seed_() : 1);
+  return {std::floor(random_->between(0, std::floor(limit.value)))};
+}
+
+Values::Number Values::combined(char operation, Number left, Number right, const Position& at) {
   const bool isWhole = left.isWhole && right.isWhole;
   if ((operation == '/' || operation == '%') && right.value == 0) at.refuse("this divides by zero.");
   switch (operation) {
@@ -64,6 +74,7 @@ Values::Number Values::combined(char operation, Number left, Number right, const
   if (!isVersion5_) return {std::pow(left.value, right.value), isWhole};
   if (!isWhole || std::abs(left.value) + std::abs(right.value) > largestExact)
     at.refuse("in P-Lingua 5, ^ is exclusive or, and needs whole numbers.");
+  if (!firstExclusiveOr_) firstExclusiveOr_ = at;
   return {
       static_cast<double>(static_cast<std::int64_t>(left.value) ^ static_cast<std::int64_t>(right.value))};
 }

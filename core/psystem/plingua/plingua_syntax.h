@@ -4,8 +4,8 @@
 #include <map>
 #include <optional>
 
-#include "core/psystem/plingua_tokens.h"
-#include "core/psystem/system.h"
+#include "core/psystem/plingua/plingua_tokens.h"
+#include "core/psystem/system/system.h"
 
 // A P-Lingua program as it is written, before it is run to give a system.
 namespace rotorlab::psystem {
@@ -43,6 +43,7 @@ struct Bracket {
   Items inside;
   std::vector<Bracket> children;
   std::optional<LabelSyntax> label;
+  std::optional<LabelSyntax> environment;  ///< A second label, as in '1,101.
 };
 
 /// `outside` [left] --> `products` sides. In the form with one bracket, the products are those inside it.
@@ -52,6 +53,11 @@ struct RuleSyntax {
   Bracket left;
   Items products;
   std::vector<Bracket> sides;
+
+  // In a cooperative model, the form with one bracket is stored as that with two.
+  bool swaps = false;  ///< Its arrow is <-->.
+  std::optional<Expression> priority;
+  std::optional<Expression> probability;
 };
 
 /// A variable between two bounds or, with no variable, the condition that they differ.
@@ -64,7 +70,18 @@ struct RangeSyntax {
 };
 
 struct Statement {
-  enum class Form : std::uint8_t { Block, Call, Let, Tree, Graft, SetObjects, AddObjects, Rule };
+  enum class Form : std::uint8_t {
+    Block,
+    Call,
+    Let,
+    Tree,
+    Graft,
+    SetObjects,
+    AddObjects,
+    FirstAlphabet,
+    SecondAlphabet,
+    Rule
+  };
 
   Form form = Form::Block;
   Position at;
@@ -73,6 +90,7 @@ struct Statement {
   Expression target;  ///< The variable, or the module with its arguments.
   Expression value;
   LabelSyntax label;
+  std::optional<LabelSyntax> environment;
   RuleSyntax rule;  ///< Its left bracket is also a tree, and its products the objects of @ms.
 };
 
@@ -83,6 +101,7 @@ struct Module {
 
 struct Program {
   bool isVersion5 = false;
+  Model model = Model::ActiveMembranes;
   std::vector<Statement> globals;
   std::map<std::string, Module> modules;  ///< By their names in lower case.
   Position end;
@@ -97,7 +116,10 @@ Program parseProgram(const std::string& fileName, const SourceLoader& load);
 /// Gives the user's value for a variable that the program never sets, if there is one.
 using GivenValues = std::function<std::optional<double>(const std::string& name)>;
 
+/// Gives the seed of random(n). It is called only if the program draws such a number.
+using GivenSeed = std::function<double()>;
+
 /// Runs the program. Throws InputError, with line and column.
-System expand(const Program& program, const GivenValues& given = {});
+System expand(const Program& program, const GivenValues& given = {}, const GivenSeed& seed = {});
 
 }  // namespace rotorlab::psystem
