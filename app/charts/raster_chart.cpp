@@ -23,10 +23,15 @@ void writeUpright(QPainter& painter, QPointF middle, const std::string& text) {
   painter.restore();
 }
 
+/// "5e6" for 5,000,000, since there is room for only five characters.
+QString tickText(double value) {
+  return QString::number(value, 'g', 5).replace("e+0", "e").replace("e+", "e").replace("e-0", "e-");
+}
+
 void labelTicks(QPainter& painter, const FieldInfo& range, QPointF from, QPointF to,
                 Qt::Alignment alignment) {
   for (const double value : ticksOf(range, to.x() - from.x() > 0 && to.x() - from.x() < 150 ? 1.1 : 2.1))
-    writeAt(painter, from + range.shareOf(value) * (to - from), alignment, QString::number(value, 'g', 5));
+    writeAt(painter, from + range.shareOf(value) * (to - from), alignment, tickText(value));
 }
 
 }  // namespace

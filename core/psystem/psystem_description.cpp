@@ -60,6 +60,9 @@ void PSystemProblem::describe(const Parameters& parameters) {
       PlotOutput{"Outcome", "The answer, and what the skin has sent out.", PlotOutput::Form::Text, 6},
       PlotOutput{"Membrane", "The membrane that was last clicked.", PlotOutput::Form::Text, 11}};
   if (!extensionOf(origin_).empty()) description_.outputs.emplace_back(SourceOutput{origin_});
+  if (isBuiltInProgram())
+    description_.outputs.emplace_back(SourceOutput{
+        origin_ + "-edited.pli", [name = origin_] { return builtInProgram(name); }, "system.file"});
   description_.columns = {{"step", "Step"}, {"membranes"}, {"objects"}, {"environment"}};
   description_.actions = {{"inspect",
                            "Picks a membrane, which is then followed.",
@@ -93,7 +96,7 @@ void PSystemProblem::describe(const Parameters& parameters) {
   description_.presentation.mainChart = "Outcome, Membrane";
   description_.presentation.comparison = {
       {"choice.mode", {setup_.semantics.isRandom ? "ordered" : "random"}}};
-  if (extensionOf(origin_).empty()) {
+  if (origin_ == randomFormulaName) {
     description_.presentation.controls = {"inspect", "sat.variables", "sat.clauses"};
     description_.presentation.comparison = {
         {"sat.variables", {formula_ && formula_->variables > 3 ? 3.0 : 5.0}}};
@@ -116,7 +119,7 @@ void PSystemProblem::describeCounters() {
       PlotOutput{.name = "Objects",
                  .help = "The copies of the objects that are counted. An ensemble has their means, with a "
                          "band of one standard deviation.",
-                 .share = 12});
+                 .share = 20});
   description_.presentation.mainChart = "Objects, Membrane";
 }
 
@@ -125,7 +128,7 @@ void PSystemProblem::describeCooperative(const Parameters& parameters) {
   Presentation& presentation = description_.presentation;
   description_.runsOnHost = true;
   std::tie(presentation.equations, presentation.paper) = equationsAndPaperOf(system.model);
-  presentation.view.insert({{"look", {"nested"}}, {"field", {"count"}}});
+  presentation.view.insert({"look", {"nested"}});
   presentation.exportsCharts = true;
   presentation.controls = {"inspect"};
   if (!system.objects.empty()) {

@@ -6,6 +6,7 @@
 #include "core/psystem/psystem_run.h"
 #include "core/support/files.h"
 #include "core/support/platform.h"
+#include "core/support/resources.h"
 
 namespace rotorlab::psystem {
 namespace {
@@ -110,18 +111,27 @@ PSystemProblem::PSystemProblem(ParameterReader& reader, Scenario& scenario,
   describe(reader.declared());
 }
 
-System PSystemProblem::declareSystem(ParameterReader& reader, Scenario& scenario) {
-  origin_ = reader.text({.key = "system.file",
-                         .label = "System",
-                         .initial = "random-formula",
-                         .help = "A P-Lingua program, a formula in DIMACS form, or a random formula.",
-                         .choices = {"random-formula"},
-                         .fileExtensions = {".pli", ".cnf"}});
-  const std::string extension = extensionOf(origin_);
+bool PSystemProblem::isBuiltInProgram() const {
+  return extensionOf(origin_).empty() && origin_ != randomFormulaName;
+}
 
-  if (extension == ".pli") {
-    const Program program =
-        parseProgram(origin_, [&](const std::string& name) { return scenario.attach(name); });
+std::string PSystemProblem::builtInProgram(const std::string& name) {
+  return resource(fmt::format("resources/systems/{}.pli", name));
+}
+
+System PSystemProblem::declareSystem(ParameterReader& reader, Scenario& scenario) {
+  origin_ = reader.text(
+      {.key = "system.file",
+       .label = "System",
+       .initial = randomFormulaName,
+       .help = "A P-Lingua program, a formula in DIMACS form, a random formula, or a built-in program.",
+       .choices = {randomFormulaName, "ecosystem", "binary", "lock"},
+       .fileExtensions = {".pli", ".cnf"}});
+  const std::string extension = extensionOf(origin_);
+  if (extension == ".pli" || isBuiltInProgram()) {
+    const Program program = parseProgram(origin_, [&](const std::string& name) {
+      return isBuiltInProgram() ? builtInProgram(name) : scenario.attach(name);
+    });
     return expand(
         program,
         [&](const std::string& name) -> std::optional<double> {

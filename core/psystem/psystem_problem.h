@@ -42,6 +42,10 @@ class PSystemProblem final : public Problem, public std::enable_shared_from_this
   SolverSetup setupOnHost() const;
 
  private:
+  static constexpr const char* randomFormulaName = "random-formula";
+
+  static std::string builtInProgram(const std::string& name);
+  bool isBuiltInProgram() const;
   System declareSystem(ParameterReader& reader, Scenario& scenario);
   void declareResults(ParameterReader& reader, std::vector<std::string>& notices);
 

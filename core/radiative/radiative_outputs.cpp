@@ -19,7 +19,7 @@ Aid namesOfParts(const Grid& grid, const std::vector<Body>& bodies, bool isOpen)
           .markers = {{Marker::Shape::Dot, {0, 0, far.z}, 0, neutralColour, "Top: light escapes"},
                       {Marker::Shape::Dot, {0, 0, 0}, 0, neutralColour, "Bottom"}}};
   if (isOpen)
-    aid.markers = {{Marker::Shape::Dot, {0, 0, far.z}, 0, neutralColour, "Light escapes on all sides"}};
+    aid.markers = {{Marker::Shape::Dot, {far.x, 0, far.z}, 0, neutralColour, "Light escapes on all sides"}};
   for (const Body& body : bodies)
     aid.markers.push_back(
         {Marker::Shape::Dot, body.centre, 0, neutralColour, body.isLamp() ? "Lamp" : "Cloud"});

@@ -75,18 +75,18 @@ std::string formatCsv(const std::vector<ColumnInfo>& columns, const Series& seri
 std::string formatCsv(const std::vector<ColumnInfo>& columns, const Series& series,
                       const std::vector<std::size_t>& chosen) {
   std::string csv = csvCell(columns[chosen.at(0)].key);
-  const std::span<const std::size_t> others = std::span(chosen).subspan(1);
-  for (const std::size_t column : others) csv += "," + csvCell(columns[column].key);
+  for (const std::size_t column : std::span(chosen).subspan(1)) csv += "," + csvCell(columns[column].key);
   csv += '\n';
   for (std::size_t row = 0; row < series.rowCount(); ++row) {
-    fmt::format_to(std::back_inserter(csv), "{:.12g}", series.at(row, chosen[0]));
-    for (const std::size_t column : others) {
-      csv += ',';
+    for (const std::size_t column : chosen) {
       const double value = series.at(row, column);
-      if (std::isnan(value)) continue;
+      const bool isFirst = column == chosen[0];
+      if (!isFirst) csv += ',';
       if (columns[column].texts) {
         csv += csvCell(columns[column].texts->at(static_cast<std::size_t>(value)));
-      } else {
+      } else if (isFirst) {
+        fmt::format_to(std::back_inserter(csv), "{:.12g}", value);
+      } else if (!std::isnan(value)) {
         fmt::format_to(std::back_inserter(csv), "{:.{}g}", value, value == std::floor(value) ? 16 : 9);
       }
     }

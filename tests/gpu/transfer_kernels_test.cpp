@@ -32,11 +32,24 @@ TransferTrial randomTrial(NodeIndex size, int polar, int azimuths, Tracing traci
           directionOf(random.between(0, 80) + 100 * (seed / 2 % 2), random.between(0, 360))};
 }
 
+TransferTrial withLine(TransferTrial trial) {
+  trial.medium.bands = {{0, 0.6, 0.7, 1}, {1, 0.05, 0.2, 0.8}, {2, 0.01, 0.1, 0.3}};
+  trial.medium.sunlight.clear();
+  return trial;
+}
+
+TransferTrial withOpenSides(TransferTrial trial) {
+  trial.lattice.isOpen = true;
+  return trial;
+}
+
 /// By name: what a solver gives over three iterations.
 Table findingsOf(TransferSolver& solver, const TransferTrial& trial) {
   solver.setMedium(std::make_shared<Medium>(trial.medium), trial.tracing);
   solver.write(stored::source, trial.medium.thermal);
-  const std::vector<float> image = solver.emergentImage(trial.observer);
+  const std::vector<float> image = trial.lattice.isOpen
+                                       ? std::vector<float>()
+                                       : solver.emergentImage(trial.observer, trial.medium.bands.back());
   Table found = {{"operator", solver.approximateOperator()}, {"image", {image.begin(), image.end()}}};
   Iteration iteration;
   const Iteration::Outcome first = iteration.step(solver, {});
@@ -83,6 +96,25 @@ TEST(TransferKernels, AgreeWithTheHostOnRandomMedia) {
         *rc::gen::resize(100, rc::gen::inRange(0, 100'000)));
     RC_ASSERT(transferMismatches(trial, *rc::gen::arbitrary<bool>()) == std::string());
   }));
+}
+
+TEST(TransferKernels, AgreeWithTheHostOnRandomLinesAndOpenBoxes) {
+  EXPECT_TRUE(rc::check([] {
+    const bool isOpen = *rc::gen::arbitrary<bool>();
+    TransferTrial trial = randomTrial(
+        {*rc::gen::inRange(3, 20), *rc::gen::inRange(3, 7), *rc::gen::inRange(3, 6)}, *rc::gen::inRange(1, 5),
+        *rc::gen::inRange(1, 7), isOpen ? Tracing::Planes : *rc::gen::element(Tracing::Planes, Tracing::Rays),
+        *rc::gen::resize(100, rc::gen::inRange(0, 100'000)));
+    if (isOpen) trial = withOpenSides(trial);
+    if (!isOpen || *rc::gen::arbitrary<bool>()) trial = withLine(trial);
+    RC_ASSERT(transferMismatches(trial, !isOpen && *rc::gen::arbitrary<bool>()) == std::string());
+  }));
+}
+
+TEST(TinyTransfer, AgreesWithTheHostOnALineInAnOpenBox) {
+  EXPECT_EQ(
+      transferMismatches(withLine(withOpenSides(randomTrial({4, 3, 3}, 2, 1, Tracing::Planes, 1))), false),
+      "");
 }
 
 TEST(TinyTransfer, AgreesWithTheHost) {

@@ -134,3 +134,13 @@ def test_a_single_cell_fires_from_a_written_potential():
     assert run.state("Vm") == [-30]
     run.advance(20)
     assert run.series()["Vm_mV"].max() > 20
+
+
+def test_a_table_can_have_columns_of_text():
+    run = rotorlab.open("p-binary", {"let.n": 5, "measure.objects": ["one{0}", "bits=bit{*}"]})
+    run.advance(10)
+    tables = run.tables()
+    assert list(tables["configuration"]["objects"]) == ["", "bit{0}, bit{2}"]
+    assert tables["trace"]["rule"][0] == "(1) [one{0}*2]'work --> [one{1}]'work"
+    assert tables["trace"]["times"][0] == 2
+    assert run.series()["count_bits"][-1] == 2

@@ -42,6 +42,8 @@ void WaveTimer::add(double time, std::span<const double> meansOfPlanes) {
 
 double WaveTimer::speed() const {
   constexpr std::ptrdiff_t leastPlanes = 5;
+  // In µm/s. Anything faster is the whole cell firing at once.
+  constexpr double fastest = 500;
   const auto reached = std::ranges::find(planes_, false, &Plane::hasPassed);
   if (reached == planes_.begin()) return NAN;
   // Beyond the latest peak, the planes belong to a wave that came the other way.
@@ -55,7 +57,8 @@ double WaveTimer::speed() const {
   }
   const auto median = delays.begin() + std::ssize(delays) / 2;
   std::ranges::nth_element(delays, median);
-  return *median > 0 ? 1000 * 2 * UnitLattice::voxelSize.x / *median : NAN;
+  const double speed = 1000 * 2 * UnitLattice::voxelSize.x / *median;
+  return speed > 0 && speed < fastest ? speed : NAN;
 }
 
 void WaveTimer::save(Snapshot& snapshot) const {

@@ -14,7 +14,7 @@ class WaveTimer {
   void start(int first, int last, int planeCount);
   void add(double time, std::span<const double> meansOfPlanes);
 
-  /// In µm/s. It is NaN until the wave has passed five planes.
+  /// In µm/s. It is NaN until the wave has passed five planes, and if there was no wave.
   double speed() const;
 
   void save(Snapshot& snapshot) const;

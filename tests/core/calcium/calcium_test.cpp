@@ -1,3 +1,4 @@
+#include "core/calcium/scan/line_scan.h"
 #include "tests/support/fixtures.h"
 
 namespace rotorlab {
@@ -68,6 +69,60 @@ TEST(Calcium, TheSparkScenarioKeepsItsPromise) {
   run->advanceTo(11);
   EXPECT_GT(std::ranges::max(potentialsOf(*run)), 10);
   EXPECT_GT(plotsOf(*run).at(0).raster.value_or(Raster()).info.maximum, 2);
+}
+
+TEST(Calcium, TheLTypeFluxIsABellInTheVoltage) {
+  const auto peakAt = [](const std::string& changes) {
+    return samplesUntil(*smallCell(changes), 4).at("lcc_uM_per_ms").back() / 0.2;
+  };
+  const std::map<int, double> factors = {{-80, 0},   {-50, 0},    {-30, 0.106}, {-20, 0.332}, {-10, 0.779},
+                                         {0, 1.130}, {20, 0.675}, {30, 0.405},  {50, 0.120},  {80, 0.007}};
+  for (const auto& [voltage, factor] : factors)
+    EXPECT_NEAR(peakAt("clamp.pulse=" + std::to_string(voltage)), factor, 6e-4) << voltage;
+  EXPECT_NEAR(peakAt("clamp.pulse=10"), 1, 1e-12);
+  EXPECT_NEAR(peakAt("clamp.pulse=-50 lcc.follows_voltage=off"), 1, 1e-12);
+}
+
+TEST(Calcium, TheMicroscopeAddsTheVarianceOfItsGaussian) {
+  const auto varianceOfGlow = [](const std::string& blur) {
+    const auto run =
+        startRun(experimentOf("t-tubule", "clamp.count=0 geometry.tubule_width=0 geometry.width=0.4 " + blur,
+                              {eventAt(0, "spark", "x=0.2 y=0.2 z=3.5 current=0.3 duration=1"),
+                               eventAt(0, "scan", "x=0.2 y=0.2 z=0 z2=7")}),
+                 testDevice());
+    run->advanceTo(2);
+    const Series glow = tablesOf(*run).at(1).rows;
+    double sum = 0;
+    double squares = 0;
+    for (std::size_t point = 0; point <= 70; ++point) {
+      sum += glow.last(1 + point) - 1;
+      squares += (glow.last(1 + point) - 1) * std::pow(0.1 * static_cast<double>(point) - 3.5, 2);
+    }
+    return squares / sum;
+  };
+  EXPECT_NEAR(varianceOfGlow("scan.blur=on scan.blur_z=1") - varianceOfGlow(""), 1 / (8 * std::log(2)),
+              0.002);
+}
+
+TEST(LineScan, MeasuresASparkOfKnownShape) {
+  LineScan scan;
+  scan.place({0, 0, 0}, {10, 0, 0}, 0.05);
+  std::vector<std::string> notices;
+  for (int time = 0; time < 100; ++time) {
+    std::vector<double> brightness(scan.points().size());
+    std::ranges::transform(scan.points(), brightness.begin(), [&](Point point) {
+      return 1 + 0.8 * std::exp2(-std::pow(2 * (point.x - 4) / 1.7, 2) - std::pow(2 * (time - 30) / 21.0, 2));
+    });
+    scan.add(time, brightness, brightness, notices);
+    if (time == 35) {
+      EXPECT_THAT(scan.plot(1, 100).text, HasSubstr("not over"));
+    }
+  }
+  std::map<std::string, Value> results;
+  std::ranges::copy(scan.sparkResults(), std::inserter(results, results.end()));
+  EXPECT_NEAR(std::get<double>(results.at("spark_amplitude")), 0.8, 1e-6);
+  EXPECT_NEAR(std::get<double>(results.at("spark_width_um")), 1.7, 0.005);
+  EXPECT_NEAR(std::get<double>(results.at("spark_duration_ms")), 21, 0.05);
 }
 
 TEST(Calcium, GoesOnFromASnapshotBitForBit) {

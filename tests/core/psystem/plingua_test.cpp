@@ -80,9 +80,8 @@ TEST(PLingua, WhatIsWrongIsSaidWithItsPlace) {
     EXPECT_THAT(refusalOf([text = body] { programOf(text); }), HasSubstr(std::string("a.pli:") + expected));
   EXPECT_THAT(refusalOf([] { programOf("let x = " + std::string(100'000, '(')); }),
               HasSubstr("nested more than"));
-  EXPECT_THAT(
-      refusalOf([] { systemOf("a.pli", "@model<tissue_psystems> def main() { [a]'1 <--> [b]'2; }"); }),
-      HasSubstr("1:8: the model 'tissue_psystems' is not supported"));
+  EXPECT_THAT(refusalOf([] { systemOf("a.pli", "@model<spiking_psystems> def main() { [a]'1 --> b; }"); }),
+              HasSubstr("1:8: the model 'spiking_psystems' is not supported"));
 }
 
 TEST(PLingua, IncludesTravelWithTheScenarioAndMayNotFormACycle) {

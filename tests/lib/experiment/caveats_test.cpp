@@ -3,7 +3,7 @@
 #include <cmath>
 #include <iterator>
 
-#include "core/calcium/line_scan.h"
+#include "core/calcium/scan/line_scan.h"
 #include "core/support/resources.h"
 #include "tests/support/fixtures.h"
 
@@ -95,8 +95,9 @@ TEST(Caveats, TheLineScanTellsOfItsFirstLossOnly) {
   scan.place({}, {1, 0, 0}, 1);
   std::vector<int> losses;
   for (int row = 0; row < 40'000; ++row) {
-    if (scan.dropsFirstRowsNext()) losses.push_back(row);
-    scan.add(row, {0, 0}, {});
+    std::vector<std::string> notices;
+    scan.add(row, {0, 0}, {}, notices);
+    if (!notices.empty()) losses.push_back(row);
   }
   EXPECT_THAT(losses, testing::ElementsAre(25'000));
 }

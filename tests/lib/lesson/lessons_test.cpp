@@ -44,6 +44,10 @@ INSTANTIATE_TEST_SUITE_P(Classroom, Lesson,
                          testing::Values("action-potential", "threshold", "drugs", "ring", "spiral",
                                          "fibrillation", "scar", "stopping", "dye", "scattering", "sat"),
                          nameOfLesson);
+INSTANTIATE_TEST_SUITE_P(OtherSciences, Lesson,
+                         testing::Values("calcium-entry", "calcium-wave", "calcium-spiral", "line", "star",
+                                         "ecosystem", "cooperation", "tissue"),
+                         nameOfLesson);
 INSTANTIATE_TEST_SUITE_P(OfTheHeart, Lesson,
                          testing::Values("heartbeat", "heart-block", "long-qt", "wpw", "flutter", "af", "vt",
                                          "r-on-t"),
