@@ -3,30 +3,24 @@
 #include <algorithm>
 
 #include "core/psystem/cooperative_choice.h"
+#include "core/psystem/host_solver_base.h"
 
 namespace rotorlab::psystem {
 namespace {
 
 /// Steps transition, probabilistic and tissue systems, on the host.
-class CooperativeSolver final : public PSystemSolver {
+class CooperativeSolver final : public HostSolverBase {
  public:
-  explicit CooperativeSolver(SolverSetup setup) : setup_(std::move(setup)) {}
-
-  void load(const Configuration& configuration, std::uint32_t step) override {
-    now_ = configuration;
-    steps_ = step;
-    last_.clear();
-    select();
-  }
+  using HostSolverBase::HostSolverBase;
 
   StepReport step() override {
     if (!choice_.conflict.empty())
-      throw RunError(fmt::format("Step {} was not taken: {}.", steps_ + 1, choice_.conflict));
+      throw RunError(fmt::format("Step {} was not taken: {}.", nextStep(), choice_.conflict));
     StepReport report;
     Configuration next = withProducts(report.emitted);
-    std::vector<RulesUsed> used(now_.size());
-    std::vector fates(now_.size(), none);
-    for (std::size_t index = 0; index < now_.size(); ++index) used[index].before.label = now_[index].label;
+    std::vector<RulesUsed> used(now().size());
+    std::vector fates(now().size(), none);
+    for (std::size_t index = 0; index < now().size(); ++index) used[index].before.label = now()[index].label;
     for (const CooperativeChoice::Use& use : choice_.uses) {
       used[use.membrane].cooperative.push_back(use.application);
       const CooperativeRule& rule = system().cooperativeRules[use.application.rule];
@@ -34,51 +28,25 @@ class CooperativeSolver final : public PSystemSolver {
     }
     if (std::ranges::count(fates, none) < std::ssize(fates))
       next = rearranged(std::move(next), fates, report.descents);
-    now_ = std::move(next);
-    last_ = std::move(used);
-    ++steps_;
-    select();
+    finishStep(std::move(next), std::move(used), report.descents);
     return report;
   }
 
-  Census census() const override { return census_; }
-  Configuration configuration() override { return now_; }
-  Compartment membraneAt(Id index) override { return now_[index]; }
-  std::optional<RulesUsed> rulesUsedOf(Id origin) override {
-    return last_.empty() ? std::nullopt : std::optional(last_[origin]);
-  }
-  std::shared_ptr<const Field> field(Aspect aspect) override { return fieldOf(now_, aspect); }
-
-  Statistics statistics() const override {
-    return {.stateBytes = stateBytes(), .solverBytes = copiesHeld * stateBytes(), .method = "host solver"};
-  }
-
  private:
-  static constexpr std::size_t copiesHeld = 4;
+  const System& system() const { return setup().book->system(); }
 
-  const System& system() const { return setup_.book->system(); }
-  std::size_t stateBytes() const {
-    return census_.stocks * sizeof(Stock) + now_.size() * sizeof(Compartment);
-  }
-
-  void select() {
-    choice_ = CooperativeChoice(setup_, now_, steps_ + 1);
-    census_ = censusOf(now_);
-    census_.canStep = !choice_.uses.empty();
+  bool select() override {
+    choice_ = CooperativeChoice(setup(), now(), nextStep());
+    return !choice_.uses.empty();
   }
 
   void addTo(Multiset& stocks, Id membrane, const Multiset& products, Count times) const {
     for (const Stock product : products) {
       if (product.count > ~Count{0} / times)
-        failOnOverflow(system(), steps_ + 1, membrane, now_[membrane].label, product.object);
+        failOnOverflow(system(), nextStep(), membrane, now()[membrane].label, product.object);
       if (membrane != 0 || !std::ranges::binary_search(system().unlimited, product.object))
         stocks.push_back({product.object, product.count * times});
     }
-  }
-
-  void tidyUp(Multiset& stocks, Id membrane) const {
-    if (const Id object = tidy(stocks); object != none)
-      failOnOverflow(system(), steps_ + 1, membrane, now_[membrane].label, object);
   }
 
   /// Every membrane in its old place, with everything done but division and dissolution.
@@ -95,8 +63,8 @@ class CooperativeSolver final : public PSystemSolver {
       for (std::size_t i = 0; i < others.size(); ++i)
         addTo(next[others[i]].contents, others[i], rule.elsewhere[i].made, application.times);
     }
-    for (Id index = 0; index < next.size(); ++index) tidyUp(next[index].contents, index);
-    tidyUp(emitted, 0);
+    for (Id index = 0; index < next.size(); ++index) tidyOrFail(next[index].contents, index);
+    tidyOrFail(emitted, 0);
     return next;
   }
 
@@ -106,7 +74,7 @@ class CooperativeSolver final : public PSystemSolver {
         return std::ranges::binary_search(system().secondAlphabet, stock.object) != isSecond;
       });
     addTo(cell.contents, index, made, 1);
-    tidyUp(cell.contents, index);
+    tidyOrFail(cell.contents, index);
     return cell;
   }
 
@@ -116,16 +84,16 @@ class CooperativeSolver final : public PSystemSolver {
     const auto dissolves = [&](Id index) {
       return fates[index] != none && system().cooperativeRules[fates[index]].dissolves;
     };
-    if (const auto bytes = static_cast<double>(2 * copiesHeld * stateBytes());
-        isTissue(system().model) && bytes > setup_.memoryBytes)
+    if (const auto bytes = static_cast<double>(2 * statistics().solverBytes);
+        isTissue(system().model) && bytes > setup().memoryBytes)
       failOnMemory(
-          steps_ + 1,
-          static_cast<double>(2 * now_.size()) - static_cast<double>(std::ranges::count(fates, none)), bytes,
-          setup_.memoryBytes);
+          nextStep(),
+          static_cast<double>(2 * now().size()) - static_cast<double>(std::ranges::count(fates, none)), bytes,
+          setup().memoryBytes);
     for (auto index = static_cast<Id>(evolved.size()); index-- > 1;) {
       if (!dissolves(index)) continue;
-      addTo(evolved[now_[index].parent].contents, now_[index].parent, evolved[index].contents, 1);
-      tidyUp(evolved[now_[index].parent].contents, now_[index].parent);
+      addTo(evolved[now()[index].parent].contents, now()[index].parent, evolved[index].contents, 1);
+      tidyOrFail(evolved[now()[index].parent].contents, now()[index].parent);
     }
     Configuration next;
     for (Id index = 0; index < evolved.size(); ++index) {
@@ -140,20 +108,10 @@ class CooperativeSolver final : public PSystemSolver {
         descents.insert(descents.end(), {{index, 2 * fates[index]}, {index, 2 * fates[index] + 1}});
       }
     }
-    linkUp(next);
-    for (std::size_t index = 0; index < next.size(); ++index) {
-      descents[index].parent = next[index].parent;
-      descents[index].size = next[index].size;
-    }
     return next;
   }
 
-  SolverSetup setup_;
-  Configuration now_;
-  CooperativeChoice choice_{setup_, {}, 0};
-  std::vector<RulesUsed> last_;
-  Census census_;
-  std::uint32_t steps_ = 0;
+  CooperativeChoice choice_{setup(), {}, 0};
 };
 
 }  // namespace

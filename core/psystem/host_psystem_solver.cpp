@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/psystem/psystem_solver.h"
+#include "core/psystem/host_solver_base.h"
 
 namespace rotorlab::psystem {
 namespace {
@@ -17,65 +17,33 @@ struct Candidate {
   auto operator<=>(const Candidate&) const = default;
 };
 
-class HostSolver final : public PSystemSolver {
+class HostSolver final : public HostSolverBase {
  public:
-  explicit HostSolver(SolverSetup setup) : setup_(std::move(setup)) {}
-
-  void load(const Configuration& configuration, std::uint32_t step) override {
-    now_ = configuration;
-    steps_ = step;
-    last_.clear();
-    select();
-  }
+  using HostSolverBase::HostSolverBase;
 
   StepReport step() override {
     requireRoom();
     StepReport report;
     Configuration next = rearranged(evolved(report), report);
-    linkUp(next);
-    for (std::size_t index = 0; index < next.size(); ++index) {
-      report.descents[index].parent = next[index].parent;
-      report.descents[index].size = next[index].size;
-    }
     if (std::ranges::none_of(plans_, [&](const RulesUsed& plan) {
           return does(plan, Kind::Division) || does(plan, Kind::Dissolution);
         }))
       report.descents.clear();
-    now_ = std::move(next);
-    last_ = std::move(plans_);
-    ++steps_;
-    select();
+    finishStep(std::move(next), std::move(plans_), report.descents);
     return report;
   }
 
-  Census census() const override { return census_; }
-  Configuration configuration() override { return now_; }
-  Compartment membraneAt(Id index) override { return now_[index]; }
-  std::optional<RulesUsed> rulesUsedOf(Id origin) override {
-    return last_.empty() ? std::nullopt : std::optional(last_[origin]);
-  }
-
-  std::shared_ptr<const Field> field(Aspect aspect) override { return fieldOf(now_, aspect); }
-
-  Statistics statistics() const override {
-    const std::size_t bytes = census_.stocks * sizeof(Stock) + now_.size() * sizeof(Compartment);
-    return {.stateBytes = bytes, .solverBytes = copiesKept * bytes, .method = "host solver"};
-  }
-
  private:
-  /// Working data for one membrane during a step.
-  static constexpr std::size_t copiesKept = 4;
-
-  const Rulebook& book() const { return *setup_.book; }
-  Chance chance() const { return {setup_.semantics, steps_ + 1}; }
+  const Rulebook& book() const { return *setup().book; }
+  Chance chance() const { return {setup().semantics, nextStep()}; }
   bool does(const RulesUsed& plan, Kind kind) const {
     return plan.blockingRule != none && book().rule(plan.blockingRule).kind == kind;
   }
 
   std::vector<Candidate> candidates() const {
     std::vector<Candidate> list;
-    for (Id index = 0; index < now_.size(); ++index) {
-      const Compartment& membrane = now_[index];
+    for (Id index = 0; index < now().size(); ++index) {
+      const Compartment& membrane = now()[index];
       const auto add = [&](Id rule, Chance::Purpose purpose, Id number) {
         list.push_back({chance().turnOf(membrane.lineage, purpose, number),
                         index - membrane.depth + membrane.size - 1, rule, index});
@@ -83,8 +51,8 @@ class HostSolver final : public PSystemSolver {
       const auto addIfAllowed = [&](Id rule) {
         const Kind kind = book().rule(rule).kind;
         if (index == 0 && kind != Kind::SendOut) return;
-        if (kind == Kind::Division && membrane.size > 1 && setup_.semantics.dividesOnlyElementary) return;
-        if (kind != Kind::SendIn || countIn(now_[membrane.parent].contents, book().rule(rule).object) > 0)
+        if (kind == Kind::Division && membrane.size > 1 && setup().semantics.dividesOnlyElementary) return;
+        if (kind != Kind::SendIn || countIn(now()[membrane.parent].contents, book().rule(rule).object) > 0)
           add(rule, Chance::Purpose::Candidate, rule);
       };
       std::ranges::for_each(book().pageOf(membrane).sendIns, addIfAllowed);
@@ -100,18 +68,17 @@ class HostSolver final : public PSystemSolver {
 
   /// Goes through the candidates in order. A blocking rule takes one copy if its membrane is still free, and
   /// a sweep takes all remaining copies.
-  void select() {
-    census_ = censusOf(now_);
+  bool select() override {
     plans_.clear();
     std::vector<std::vector<bool>> isSwept;
-    for (const Compartment& membrane : now_) {
+    for (const Compartment& membrane : now()) {
       plans_.push_back({membrane});
       isSwept.emplace_back(membrane.contents.size());
     }
-    for (const Candidate& candidate : candidates()) {
-      census_.canStep = true;
+    const std::vector<Candidate> all = candidates();
+    for (const Candidate& candidate : all) {
       const Rule& rule = book().rule(candidate.rule);
-      const Id holder = rule.kind == Kind::SendIn ? now_[candidate.membrane].parent : candidate.membrane;
+      const Id holder = rule.kind == Kind::SendIn ? now()[candidate.membrane].parent : candidate.membrane;
       Multiset& stocks = plans_[holder].before.contents;
       const auto slot = static_cast<std::size_t>(
           std::ranges::lower_bound(stocks, rule.object, {}, &Stock::object) - stocks.begin());
@@ -121,6 +88,7 @@ class HostSolver final : public PSystemSolver {
       --stocks[slot].count;
       plans_[candidate.membrane].blockingRule = candidate.rule;
     }
+    return !all.empty();
   }
 
   void requireRoom() const {
@@ -139,12 +107,7 @@ class HostSolver final : public PSystemSolver {
       bytes +=
           copies.back() * static_cast<double>(copiesKept * (sizeof(Compartment) + stocks * sizeof(Stock)));
     }
-    if (bytes > setup_.memoryBytes) failOnMemory(steps_ + 1, membranes, bytes, setup_.memoryBytes);
-  }
-
-  void tidyOrFail(Multiset& stocks, Id index) const {
-    if (const Id object = tidy(stocks); object != none)
-      failOnOverflow(book().system(), steps_ + 1, index, now_[index].label, object);
+    if (bytes > setup().memoryBytes) failOnMemory(nextStep(), membranes, bytes, setup().memoryBytes);
   }
 
   Compartment afterEvolution(Id index) const {
@@ -157,7 +120,7 @@ class HostSolver final : public PSystemSolver {
         if (book().rule(rule).recharges()) recharging = std::min(recharging, rule);
         for (const Stock product : book().rule(rule).products) {
           if (product.count > ~Count{0} / times)
-            failOnOverflow(book().system(), steps_ + 1, index, before.label, product.object);
+            failOnOverflow(book().system(), nextStep(), index, before.label, product.object);
           after.contents.push_back({product.object, product.count * times});
         }
       });
@@ -170,8 +133,8 @@ class HostSolver final : public PSystemSolver {
   /// Every membrane in its old place, with everything done but division and the removal of the dissolved.
   Configuration evolved(StepReport& report) const {
     Configuration result;
-    for (Id index = 0; index < now_.size(); ++index) result.push_back(afterEvolution(index));
-    for (auto index = static_cast<Id>(now_.size()); index-- > 0;) {
+    for (Id index = 0; index < now().size(); ++index) result.push_back(afterEvolution(index));
+    for (auto index = static_cast<Id>(now().size()); index-- > 0;) {
       Compartment& own = result[index];
       const RulesUsed& plan = plans_[index];
       if (plan.blockingRule != none && !does(plan, Kind::Division)) {
@@ -200,7 +163,7 @@ class HostSolver final : public PSystemSolver {
     for (const Id side : {0U, 1U}) {
       const std::span copy = std::span(next).subspan(first + side * size, size);
       for (Compartment& membrane : copy)
-        membrane.lineage = chance().lineageAfter(membrane.lineage, side, now_[divider].depth);
+        membrane.lineage = chance().lineageAfter(membrane.lineage, side, now()[divider].depth);
       copy[0].charge = rule.charges.at(side);
       if (rule.made.at(side) != none) copy[0].contents.push_back({rule.made.at(side), 1});
       tidyOrFail(copy[0].contents, divider);
@@ -222,8 +185,8 @@ class HostSolver final : public PSystemSolver {
           divide(next, report.descents, open.back().index, open.back().first);
       }
     };
-    for (Id index = 0; index < now_.size(); ++index) {
-      closeDownTo(now_[index].depth);
+    for (Id index = 0; index < now().size(); ++index) {
+      closeDownTo(now()[index].depth);
       const Id depth = open.empty() ? 0 : open.back().depthInside;
       const bool dissolves = does(plans_[index], Kind::Dissolution);
       open.push_back({index, next.size(), dissolves ? depth : depth + 1});
@@ -236,12 +199,7 @@ class HostSolver final : public PSystemSolver {
     return next;
   }
 
-  SolverSetup setup_;
-  Configuration now_;
   std::vector<RulesUsed> plans_;
-  std::vector<RulesUsed> last_;
-  Census census_;
-  std::uint32_t steps_ = 0;
 };
 
 }  // namespace

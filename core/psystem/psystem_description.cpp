@@ -6,17 +6,18 @@
 namespace rotorlab::psystem {
 namespace {
 
-ActionSpec addAction(const System& system, ParameterSpec membrane) {
+ActionSpec addAction(const System& system, ParameterSpec membrane, const std::string& shown) {
   constexpr std::size_t longestMenu = 40;
-  ParameterSpec object{.key = "object",
-                       .label = "Object",
-                       .initial = system.objects.at(0),
-                       .help = "Its name, such as X{2}.",
-                       .live = true};
+  ParameterSpec object{
+      .key = "object",
+      .label = "Object",
+      .initial = system.objectNamed(shown) == none ? system.objects.at(0) : shown,
+      .help = "Its name, such as X{2}. Unless it is given, it is that of show.object, or else the first.",
+      .live = true};
   object.isText = system.objects.size() > longestMenu;
   if (!object.isText) object.choices = system.objects;
   ParameterSpec count = withSlider(
-      {"count", "Copies", "", 50.0, -1e15, 1e15, "A negative number takes copies away."}, -200, 200);
+      {"count", "Copies", "", 10.0, -1e15, 1e15, "A negative number takes copies away."}, -200, 200);
   count.whole = true;
   return {"add",
           "Puts copies of an object into a membrane, in every run of an ensemble.",
@@ -132,7 +133,8 @@ void PSystemProblem::describeCooperative(const Parameters& parameters) {
   presentation.exportsCharts = true;
   presentation.controls = {"inspect"};
   if (!system.objects.empty()) {
-    description_.actions.push_back(addAction(system, description_.actions[0].arguments[0]));
+    description_.actions.push_back(
+        addAction(system, description_.actions[0].arguments[0], parameters.text("show.object")));
     description_.tools.push_back(
         {"add", "Add Objects", "Click a membrane to put objects into it, or to take some away.", "2"});
     presentation.controls.emplace_back("add");

@@ -120,7 +120,7 @@ std::string PSystemRun::pickedText() {
 Plot PSystemRun::objectsPlot() const {
   const std::vector<ObjectCounter>& counters = problem_->counters();
   const std::size_t steps = spreads_.size() / counters.size();
-  Plot plot{{"Step", false, true},
+  Plot plot{{chartsEvery_ == 1 ? "Step" : fmt::format("Step (a point every {})", chartsEvery_), false, true},
             {ensemble_.isEmpty() ? "Copies" : fmt::format("Mean ± sd of {} runs", problem_->runs())}};
   double lowestPeak = HUGE_VAL;
   double highestPeak = 0;

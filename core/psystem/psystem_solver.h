@@ -86,10 +86,6 @@ struct SolverSetup {
 std::unique_ptr<PSystemSolver> makeHostSolver(SolverSetup setup);
 std::unique_ptr<PSystemSolver> makeCooperativeSolver(SolverSetup setup);
 
-/// What the two solvers on the host share.
-Census censusOf(const Configuration& configuration);
-std::shared_ptr<const Field> fieldOf(const Configuration& configuration, Aspect aspect);
-
 [[noreturn]] void failOnOverflow(const System& system, std::uint32_t step, Id membrane, Id label, Id object);
 [[noreturn]] void failOnMemory(std::uint32_t step, double membranes, double needed, double allowed);
 

@@ -57,8 +57,23 @@ void noteMissingArrays(const Parameters& declared, std::vector<std::string>& not
                                    {"medium.source", "B"},
                                    {"medium.temperature", "temperature"}}) {
     if (!declared.contains(key) || declared.isChosen(key)) continue;
-    notices.push_back(fmt::format("The file has no array '{}', so {} = {} is taken everywhere.", array, key,
-                                  declared.number(key)));
+    notices.push_back(fmt::format(
+        "The file has no array '{}', so {} = {} is taken everywhere.{}", array, key, declared.number(key),
+        array == std::string_view("B") ? " To use an array of temperatures, set medium.units = physical."
+                                       : ""));
+  }
+}
+
+/// "Unknown key" would mislead, since the manual has these.
+void refuseKeysOfOtherMedia(ParameterReader& reader) {
+  const char* ofSlab = "applies only to medium.shape = slab. Elsewhere, a lamp makes a hot spot.";
+  for (const auto& [key, reason] :
+       {std::pair{"medium.gradient", ofSlab},
+        {"spot.coolness", ofSlab},
+        {"medium.temperature",
+         "needs medium.units = physical, and a medium with no array of temperatures."}}) {
+    if (reader.isGiven(key) && !reader.declared().contains(key))
+      throw InputError(reader.originOf(key), fmt::format("{} {}", key, reason));
   }
 }
 
@@ -94,6 +109,7 @@ MediumBuilder::MediumBuilder(ParameterReader& reader, Scenario& scenario, CubeRe
   }
   if (isBuiltIn) declareBuiltIn(reader);
   if (user_.medium.thermal.empty()) declareBrightness(reader);
+  refuseKeysOfOtherMedia(reader);
   if (isBuiltIn) {
     declareGrid(reader);
   } else {
@@ -108,7 +124,7 @@ MediumBuilder::MediumBuilder(ParameterReader& reader, Scenario& scenario, CubeRe
     unit = own > 0 ? truncateToDigits(own, 1) : 1;
   }
   if (!hasLine_) declareSun(reader, unit);
-  declareLight(reader, isBuiltIn && !isSlab(), unit);
+  declareLight(reader, lattice().isOpen || (isBuiltIn && !isSlab()), unit);
   const auto voxels = static_cast<double>(lattice().grid.nodeCount());
   requireHostMemory(reader.originOf("grid.nx"), voxels * 500, fmt::format("{} voxels", voxels),
                     "Use a smaller grid.");
@@ -202,9 +218,10 @@ void MediumBuilder::declareGrid(ParameterReader& reader) {
         reader.number({"medium.height", "Height", user_.lengthUnit, user_.lengthUnit == "cm" ? 1e7 : 100,
                        1e-6, 1e15, "From the bottom of the box to its top."});
   }
+  const char* relativeUnit = isSphere() ? "box heights" : "depths";
   const double spacing = height_ / (nz - 1);
   user_.lattice = {
-      {nx, ny, spacing, user_.lengthUnit.empty() ? "depths" : user_.lengthUnit, nz}, spacing, spacing};
+      {nx, ny, spacing, user_.lengthUnit.empty() ? relativeUnit : user_.lengthUnit, nz}, spacing, spacing};
   for (int plane = 0; plane < nz; ++plane) user_.lattice.heights.push_back(plane * spacing);
 }
 

@@ -158,13 +158,14 @@ Observer::Samples Observer::spectrum() {
   return samples;
 }
 
-Observer::Samples Observer::limbDarkening() {
-  constexpr int steps = 20;
+Observer::Samples Observer::limbDarkening(bool evenInRadius) {
+  const int steps = evenInRadius ? 60 : 20;
   constexpr int aroundRing = 24;
   const Band seen = band();
   Samples samples;
   for (int step = steps; step > 0; --step) {
-    const double mu = samples.places.emplace_back(1.0 * step / steps);
+    const double share = 1.0 * step / steps;
+    const double mu = samples.places.emplace_back(evenInRadius ? std::sqrt(share * (2 - share)) : share);
     const Point direction =
         directionOf(std::acos(mu) * 180 / std::numbers::pi, parameters_->number("image.azimuth"));
     std::vector<float> values;

@@ -32,7 +32,8 @@ class Observer {
   Samples spectrum();
 
   /// Against mu, falling: the mean over a ring of a sphere's disc, or else over the top of the box.
-  Samples limbDarkening();
+  /// With `evenInRadius`, the rings are evenly spaced over the disc, and else mu is.
+  Samples limbDarkening(bool evenInRadius = false);
 
  private:
   Raster imageIn(const Band& band, double pixelsInVoxel);

@@ -206,6 +206,14 @@ void Radiative::iterate() {
       notices_.push_back(std::move(caveat));
   }
   if (!outcome.hasConverged || progress_.budget.errorShare() <= tolerableError) return;
+  if (layers_.front().thermal > 100 * layers_.back().thermal &&
+      layers_.front().extinction * lattice().thicknessOf(0) > thickCell) {
+    notices_.emplace_back(
+        "The energy budget cannot be checked, since what the deep, hot layers absorb is lost in their "
+        "rounding. "
+        "That does not spoil J, S or the spectrum. For a budget, end the medium at a smaller optical depth.");
+    return;
+  }
   notices_.push_back(fmt::format(
       "The energy budget is off by {:.0f} %, so a surface is probably unresolved: light enters cells that "
       "are many optical "

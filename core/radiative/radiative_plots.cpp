@@ -126,9 +126,9 @@ Plot Radiative::spectrum() {
   const double chosen = parameters_.number("image.frequency");
   plot.curves.push_back({"Image", {chosen, chosen}, {0, std::ranges::max(plot.curves[0].y)}, 2, true});
   if (const double width = dopplerWidthOf(parameters_); width > 0) {
-    plot.x.title = fmt::format("nm from {:g} nm", parameters_.number("medium.wavelength"));
+    plot.x.title = fmt::format("pm from {:g} nm", parameters_.number("medium.wavelength"));
     for (Curve& curve : plot.curves)
-      std::ranges::transform(curve.x, curve.x.begin(), [&](double offset) { return width * offset; });
+      std::ranges::transform(curve.x, curve.x.begin(), [&](double offset) { return 1000 * width * offset; });
   }
   return plot;
 }
@@ -136,14 +136,15 @@ Plot Radiative::spectrum() {
 Plot Radiative::limbDarkening() {
   if (parameters_.text("output.limb_darkening") == "off") return {};
   Observer seen = observer();
-  const auto [mus, intensities] = seen.limbDarkening();
+  const bool hasDisc = builder().isSphere() && lattice().isOpen;
+  const auto [mus, intensities] = seen.limbDarkening(hasDisc);
   Plot plot{{"Cosine of the slant, µ"},
             {withUnit("Limb darkening", intensityUnitOf(parameters_))},
             {{"Seen", mus, intensities}}};
   if (const ExactAnswer* exact = exactAnswer())
     plot.curves.push_back(
         exactCurve("Exact", mus, [&](double mu) { return exact->emergentIntensity(mu, seen.band()); }));
-  if (!builder().isSphere() || !lattice().isOpen) return plot;
+  if (!hasDisc) return plot;
   plot.x.title = "From the disc's centre (radii)";
   for (Curve& curve : plot.curves)
     std::ranges::transform(mus, curve.x.begin(), [](double mu) { return std::sqrt(1 - mu * mu); });

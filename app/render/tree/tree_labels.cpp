@@ -28,7 +28,10 @@ void labelBox(Canvas& canvas, const Box& box, const Tree::Caption& caption, bool
   const Pixel size = box.size() / scale;
   const double band = isLeaf ? size.y : 0.18 * size.y;
   if (size.x < 34 || band < 15) return;
-  const double font = std::clamp(std::min(size.x / 8, band / 1.7), 10.0, 17.0);
+  // The type shrinks until the first object fits on a line.
+  const auto firstWord = static_cast<double>(std::min(caption.contents.find(' '), caption.contents.size()));
+  const double font =
+      std::clamp(std::min(size.x / std::max(8.0, 0.7 * firstWord + 2), band / 1.7), 10.0, 17.0);
   const double line = 1.3 * font;
   const double margin = std::min(9.0, size.x / 12);
   const double tagWidth = 0.62 * font * static_cast<double>(caption.tag.size());
@@ -36,10 +39,12 @@ void labelBox(Canvas& canvas, const Box& box, const Tree::Caption& caption, bool
   canvas.text(caption.tag, {box.high.x - margin * scale, firstLine},
               {.size = font * scale, .colour = theme().dimText, .align = Canvas::Align::Right});
   const double room = std::max(size.x - 2 * margin - (isLeaf ? 0 : tagWidth) - font, 0.0);
-  const std::vector<std::string> lines =
+  std::vector<std::string> lines =
       brokenIntoLines(caption.contents, static_cast<std::size_t>(std::min(room / (0.58 * font), 200.0)),
                       static_cast<std::size_t>(std::clamp(
                           isLeaf ? (band - 8) / line - 1 : std::max(band / line, 1.0), 0.0, 30.0)));
+  // A membrane whose objects do not fit must not look empty.
+  if (lines.empty() && !caption.contents.empty()) lines = {"..."};
   Pixel place = isLeaf ? box.middle() + Pixel(0, line * scale * (static_cast<double>(lines.size()) / 2 - 0.8))
                        : Pixel(box.low.x + margin * scale, firstLine);
   for (const std::string& text : lines) {

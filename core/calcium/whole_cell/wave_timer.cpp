@@ -61,6 +61,23 @@ double WaveTimer::speed() const {
   return speed > 0 && speed < fastest ? speed : NAN;
 }
 
+bool WaveTimer::wasDisturbed() const {
+  constexpr double tolerableShare = 0.1;
+  if (!std::ranges::all_of(planes_, &Plane::hasPassed)) return false;
+  double pairs = 0;
+  double outOfTurn = 0;
+  for (auto far = planes_.begin(); far != planes_.end(); ++far) {
+    pairs += static_cast<double>(far - planes_.begin());
+    outOfTurn += static_cast<double>(std::count_if(
+        planes_.begin(), far, [&](const Plane& near) { return near.peakTime >= far->peakTime; }));
+  }
+  return outOfTurn > tolerableShare * pairs;
+}
+
+void WaveTimer::stop() {
+  planes_.erase(std::ranges::find(planes_, false, &Plane::hasPassed), planes_.end());
+}
+
 void WaveTimer::save(Snapshot& snapshot) const {
   wavePlaneTable().put(snapshot, planes_);
 }

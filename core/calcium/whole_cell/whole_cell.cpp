@@ -137,6 +137,7 @@ void WholeCell::perform(const whole_cell_action::WaveFromEnd& wave) {
 
 void WholeCell::perform(const whole_cell_action::Cut& cut) {
   std::vector<double> state = solver_->state();
+  waveTimer_.stop();
   const auto rest = restingUnit();
   for (std::size_t unit = 0; unit < lattice().unitCount(); ++unit) {
     if (lattice().cleftOf(unit).y < cut.y) continue;
@@ -205,7 +206,12 @@ void WholeCell::record(Series& series) {
   std::vector<double> meansOfPlanes(planes);
   for (std::size_t i = 0; i < corners * planes; ++i)
     meansOfPlanes[i % planes] += sums[i] * static_cast<double>(planes) / voxels;
+  const bool wasDisturbed = waveTimer_.wasDisturbed();
   waveTimer_.add(now(), meansOfPlanes);
+  if (!wasDisturbed && waveTimer_.wasDisturbed())
+    notices_.emplace_back(
+        "The cell fired by itself ahead of the wave that was started, so wave_speed_um_per_s is too high, or "
+        "missing. Try another seed, or a lower load.");
   double amount = 0;
   for (std::size_t array = 0; array < count; ++array) amount += model_.volumeOf(array) * sumOf(array, 1);
 

@@ -102,7 +102,12 @@ OutputData WholeCell::output(const OutputSpec& spec, std::size_t index) {
 
 GridField WholeCell::scene(const GridOutput& output, std::size_t index) {
   using namespace unit_array;
-  if (!solid_) solid_ = std::make_shared<Solid>(solidBox(output.grid));
+  if (!solid_) {
+    Solid box = solidBox(output.grid);
+    // A long, flat cell would be lost in a view that left room for it to stand upright.
+    box.radius = std::min(box.radius, std::max(0.65 * box.radius, 2 * output.grid.farCorner().z));
+    solid_ = std::make_shared<Solid>(std::move(box));
+  }
   const std::array<ShownArray, 4> shown = {
       {{ofVoxel(Free, 0)}, {ofVoxel(network, 0)}, {cleft, false}, {ofVoxel(Dye, 0), true, 1 / restingDye()}}};
   const double speed = waveTimer_.speed();

@@ -121,7 +121,7 @@ Description describeWholeCell(const UnitLattice& lattice, const Clock& clock, co
       .presentation = {.view = {{"look", {"inside"}},
                                 {"isosurfaces", {3.0}},
                                 {"slices", {"z"}},
-                                {"slice_z", {0.0}},
+
                                 {"speed", {0.15}},
                                 {"pitch", {35.0}},
                                 {"yaw", {-12.0}}},

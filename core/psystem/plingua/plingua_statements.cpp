@@ -105,6 +105,8 @@ class StatementParser {
     RangeSyntax result{.low = in_->expression()};
     if (!in_->accept("<>")) {
       const auto isStrict = [this] {
+        if (model_ == Model::Probabilistic && (in_->sees(";") || in_->sees(":")))
+          in_->peek().at.refuse("a range has ended too soon. If this is a probability, put '::' before it.");
         if (!in_->sees("<") && !in_->sees("<=")) in_->refuse("'<=', '<' or '<>' in a range");
         return in_->take().text == "<";
       };
@@ -126,7 +128,10 @@ class StatementParser {
   }
 
   std::optional<LabelSyntax> environment() {
-    return model_ == Model::Probabilistic && in_->accept(",") ? std::optional(label()) : std::nullopt;
+    if (model_ != Model::Probabilistic && in_->sees(","))
+      in_->peek().at.refuse(
+          "a second label names an environment, and needs @model<probabilistic> at the top of the file.");
+    return in_->accept(",") ? std::optional(label()) : std::nullopt;
   }
 
   LabelSyntax labelInBrackets() {

@@ -128,6 +128,13 @@ TEST(WholeCell, GoesOnFromASnapshotBitForBitAndDependsOnItsSeed) {
   EXPECT_NE(other->stateChecksum(), checksum);
 }
 
+TEST(WholeCell, WarnsOfASpeedThatOtherWavesHaveSpoilt) {
+  const auto run =
+      cellOfUnits("units.nx=14 units.ny=4 units.nz=4 sr.load=1600", {eventAt(40, "wave-from-end")});
+  run->advanceTo(400);
+  EXPECT_THAT(noticesOf(*run), HasSubstr("fired by itself"));
+}
+
 TEST(WholeCell, SaysWhenReceptorsCannotBeOpened) {
   EXPECT_THAT(
       noticesOf(*cellOfUnits("units.nx=2 units.ny=2 units.nz=2 sr.load=400", {eventAt(0, "wave-from-end")})),

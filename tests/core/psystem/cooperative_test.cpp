@@ -196,6 +196,8 @@ TEST(CooperativeFiles, WhatIsWrongIsSaidWithItsPlace) {
       {"probabilistic", "[a --> b,@d]'1 :: 1;", "3:1: @d can stand only in a transition"},
       {"probabilistic", "@mu=[[]'2]'1; [[a]'2 --> [b]'3]'1 :: 1;", "3:15: no membrane has the label 3"},
       {"probabilistic", "(1) [a --> b]'1;", "3:1: priorities"},
+      {"probabilistic", "[a --> b]'1 : 0.3;", "3:18: a range has ended too soon"},
+      {"transition", "@ms(1,101) = a;", "3:6: a second label names an environment"},
       {"transition", "[# --> b]'1;", "3:1: a rule must take at least one object"},
       {"transition", "[a --> [b]'2]'1;", "3:1: a child that gets objects"},
       {"transition", "[a --> b]'1 :: 0.5;", "3:13: probabilities belong"},
