@@ -228,9 +228,9 @@ class Chooser {
 
 }  // namespace
 
-CooperativeChoice::CooperativeChoice(const SolverSetup& setup, const Configuration& configuration,
+CooperativeChoice::CooperativeChoice(const SolverSetup& setup, Configuration configuration,
                                      std::uint32_t step)
-    : left(configuration) {
+    : left(std::move(configuration)) {
   Chooser(setup, *this, step).choose();
 }
 

@@ -13,7 +13,7 @@ struct CooperativeChoice {
   };
 
   /// `step` is the number of the step that is to be taken.
-  CooperativeChoice(const SolverSetup& setup, const Configuration& configuration, std::uint32_t step);
+  CooperativeChoice(const SolverSetup& setup, Configuration configuration, std::uint32_t step);
 
   std::vector<Use> uses;
   Configuration left;    ///< Without the objects that the rules take. Counts may be 0.

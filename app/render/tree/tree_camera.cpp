@@ -35,9 +35,11 @@ TreeCamera::TreeCamera(std::shared_ptr<const Tree> tree, View view, Size picture
       scale_(scale),
       showsPedigree_(view_.look == View::Look::Pedigree && tree_->pedigree),
       frame_(roomIn(picture, scale, view_)) {
-  // The steps are written to the left of a pedigree, and no scale bar under anything.
-  frame_.low +=
-      glm::round(Pixel(showsPedigree_ && view_.showsScale ? 44 : 0, view_.showsScale ? -22 : 0) * scale);
+  // The steps are written to the left of a pedigree, and no scale bar under anything. A compact view has left
+  // no room for one.
+  frame_.low += glm::round(
+      Pixel(showsPedigree_ && view_.showsScale ? 44 : 0, view_.showsScale && !view_.isCompact ? -22 : 0) *
+      scale);
   frame_.high = glm::max(frame_.high, frame_.low + std::round(60 * scale));
 }
 

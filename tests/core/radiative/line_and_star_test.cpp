@@ -201,7 +201,10 @@ TEST(LimbDarkening, OfASlabAndOfAGreyStarIsAsTabulated) {
       namedTable(*converged("slab", slab + "medium.epsilon=1e-8 medium.gradient=1000 medium.tau_bottom=1e6"),
                  "limb_darkening");
   for (const auto& [row, ofSlab, ofStar] :
-       {std::tuple{0U, 0.2473, 1.0}, {10U, 0.1849, 0.6922}, {16U, 0.1400, 0.4988}, {19U, 0.1126, 0.3909}}) {
+       {std::tuple{0U, 0.2473, 1.0},
+        {10U, 0.1849, 0.6922},  // NOLINT(modernize-use-std-numbers): it is not ln 2.
+        {16U, 0.1400, 0.4988},
+        {19U, 0.1126, 0.3909}}) {
     for (const auto& [column, tolerance] : {std::pair{"intensity", 0.01}, {"exact", 0.001}}) {
       EXPECT_NEAR(scattering.at(column)[row] / ofSlab, 1, tolerance) << column;
       EXPECT_NEAR(grey.at(column)[row] / grey.at(column)[0] / ofStar, 1, tolerance) << column;
