@@ -10,6 +10,26 @@
 #include "core/support/text.h"
 
 namespace rotorlab {
+namespace {
+
+/// Before the L-type flux followed the voltage, every pulse had that of +10 mV. A run that was saved then,
+/// with another voltage, replays as it ran.
+void keepPrescribedFlux(Scenario& scenario) {
+  const std::string key = "lcc.follows_voltage";
+  const auto hasOtherPulse = [](const Settings& settings) {
+    return settings.contains("clamp.pulse") && settings.at("clamp.pulse").value != Value(10.0);
+  };
+  if (scenario.parameters.contains(key) || scenario.asSaved.derived.contains(key)) return;
+  if (!hasOtherPulse(scenario.parameters) &&
+      std::ranges::none_of(scenario.events, hasOtherPulse, &Event::arguments))
+    return;
+  // As a saved default it does not make the run differ from its own checkpoint, which lacks the key. Format 1
+  // has no such defaults.
+  (scenario.asSaved.derived.empty() ? scenario.parameters : scenario.asSaved.derived)[key] = {
+      "off", scenario.origin};
+}
+
+}  // namespace
 
 CalciumProblem::CalciumProblem(ParameterReader& reader, Scenario& scenario, SurfaceReader readSurface,
                                DeviceStarter<CalciumProblem> startOnDevice)
@@ -138,6 +158,11 @@ SimulationKind calciumKind(SurfaceReader readSurface, DeviceStarter<CalciumProbl
                 if (key == "solver.cycle") return changed == "solver.scheme";
                 if (key.starts_with("meshless.")) return changed == "solver.method";
                 return changed == "geometry.shape" && key != changed && key.starts_with("geometry.");
+              },
+          .upgradeScenario = keepPrescribedFlux,
+          .completeScenario =
+              [](Scenario& scenario) {
+                if (!scenario.asSaved.derived.empty()) keepPrescribedFlux(scenario);
               }};
 }
 

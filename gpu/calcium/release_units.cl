@@ -188,7 +188,7 @@ static void drawTransitions(__global scalar* state, int stride, const scalar* ra
 INLINE void stepReceptors(const Units* units, real cleft, real junctional, uint4 counter, uint2 seed) {
   __constant Model* model = units->model;
   const real drive =
-      EXP(fmin(model->cooperativity * LOG(fmax(cleft, NUMBER(1e-9)) * (1 / NUMBER(1.1))), NUMBER(60.0)));
+      exp(fmin(model->cooperativity * log(fmax(cleft, NUMBER(1e-9)) * (1 / NUMBER(1.1))), NUMBER(60.0)));
   const real activation = drive / (1 + drive);
   const real ifFree = NUMBER(0.2) * activation + NUMBER(2e-6);
   const real ifBound = NUMBER(0.004) * activation + NUMBER(2e-9);

@@ -1,4 +1,6 @@
 #include "core/calcium/scan/line_scan.h"
+#include "core/simulation/fingerprint.h"
+#include "core/support/files.h"
 #include "tests/support/fixtures.h"
 
 namespace rotorlab {
@@ -81,6 +83,16 @@ TEST(Calcium, TheLTypeFluxIsABellInTheVoltage) {
     EXPECT_NEAR(peakAt("clamp.pulse=" + std::to_string(voltage)), factor, 6e-4) << voltage;
   EXPECT_NEAR(peakAt("clamp.pulse=10"), 1, 1e-12);
   EXPECT_NEAR(peakAt("clamp.pulse=-50 lcc.follows_voltage=off"), 1, 1e-12);
+}
+
+TEST(Calcium, AScenarioSavedBeforeTheFluxFollowedTheVoltageKeepsItsFlux) {
+  Scenario earlier = experimentOf("t-tubule", "grid.h=0.2 geometry.depth=2 clamp.pulse=-20").resolved();
+  earlier.asSaved.derived.erase("lcc.follows_voltage");
+  const TemporaryFolder folder;
+  writeFile(folder / "earlier.toml", formatScenario(earlier));
+  const Experiment opened = prepare(loadScenario(folder / "earlier.toml"));
+  EXPECT_NEAR(samplesUntil(*startRun(opened, nullptr), 4).at("lcc_uM_per_ms").back(), 0.2, 1e-12);
+  EXPECT_EQ(Fingerprint::ofSaved(earlier, opened, 4).differenceFrom({opened, 4}), std::nullopt);
 }
 
 TEST(Calcium, TheMicroscopeAddsTheVarianceOfItsGaussian) {

@@ -20,8 +20,9 @@ TEST_P(LastingSpiral, TurnsForTenSecondsOnAGridThatResolvesIt) {
 }
 
 INSTANTIATE_TEST_SUITE_P(OnAGraphicsCard, LastingSpiral,
-                         testing::Values("ohara-rudy-spiral", "bueno-orovio-spiral", "courtemanche-af-spiral",
-                                         "ten-tusscher-spiral", "ten-tusscher-breakup"));
+                         testing::Values("ohara-rudy-spiral", "tor-ord-spiral", "bueno-orovio-spiral",
+                                         "courtemanche-af-spiral", "ten-tusscher-spiral",
+                                         "ten-tusscher-breakup"));
 
 std::string noticesOfSmallSpiral(const std::string& changes, const std::vector<Event>& events = {}) {
   const auto run =
