@@ -162,27 +162,36 @@ INLINE real toThe24th(real x) {
   return (sixth * sixth) * (sixth * sixth);
 }
 
+// Of the first so many kinds of transition, of which each state has two.
+INLINE scalar totalRate(const scalar* counts, const scalar* rates, int kinds) {
+  scalar total = 0;
+  for (int i = 0; i < kinds; ++i) total += counts[i / 2] * rates[i * LANES];
+  return total;
+}
+
 // The transitions of one unit within a step. `state` points at its first count, in the next state.
 static void drawTransitions(__global scalar* state, int stride, const scalar* rates, scalar clock,
                             scalar left, uint4 counter, uint2 seed) {
-  for (;; ++counter.w) {
-    scalar sums[8];
-    scalar total = 0;
-    for (int i = 0; i < 8; ++i) sums[i] = total += state[(size_t)(i / 2) * stride] * rates[i * LANES];
-    if (!(clock < total * left)) {
-      state[(size_t)(CLOCK - RECEPTORS) * stride] = clock - total * left;
-      return;
-    }
+  scalar counts[4];
+#pragma unroll
+  for (int i = 0; i < 4; ++i) counts[i] = state[(size_t)i * stride];
+  scalar total = totalRate(counts, rates, 8);
+  for (; clock < total * left; ++counter.w) {
     left -= clock / total;
     const uint4 words = philox(counter, seed);
     const scalar choice = ((words.x >> 9) + (scalar)0.5f) * 0x1p-23f * total;
     int chosen = 0;
-    for (int i = 0; i < 7; ++i) chosen += sums[i] < choice;
+#pragma unroll
+    for (int i = 1; i < 8; ++i) chosen += totalRate(counts, rates, i) < choice;
     // The states are numbered so that opening flips the first bit, and binding the second.
-    state[(size_t)(chosen / 2) * stride] -= 1;
-    state[(size_t)((chosen / 2) ^ (1 + chosen % 2)) * stride] += 1;
+#pragma unroll
+    for (int i = 0; i < 4; ++i) counts[i] += (i == ((chosen / 2) ^ (1 + chosen % 2))) - (i == chosen / 2);
     clock = -log(((words.y >> 9) + (scalar)0.5f) * 0x1p-23f);
+    total = totalRate(counts, rates, 8);
   }
+#pragma unroll
+  for (int i = 0; i < 4; ++i) state[(size_t)i * stride] = counts[i];
+  state[(size_t)(CLOCK - RECEPTORS) * stride] = clock - total * left;
 }
 
 INLINE void stepReceptors(const Units* units, real cleft, real junctional, uint4 counter, uint2 seed) {

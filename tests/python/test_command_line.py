@@ -29,7 +29,10 @@ def assert_is_csv(columns, path):
         header, *rows = csv.reader(file)
     assert list(columns) == header
     for index, values in enumerate(columns.values()):
-        np.testing.assert_allclose(values, [float(row[index] or "nan") for row in rows], rtol=1e-6)
+        if values.dtype == object:
+            assert list(values) == [row[index] for row in rows]
+        else:
+            np.testing.assert_allclose(values, [float(row[index] or "nan") for row in rows], rtol=1e-6)
 
 
 @pytest.mark.parametrize("scenario, parameters, until, device", CASES)
