@@ -90,7 +90,7 @@ class Chooser {
   /// False if an object is missing.
   bool addNeeds(Option& option, Id membrane, const Multiset& taken) {
     for (const Stock wanted : taken) {
-      if (membrane == 0 && std::ranges::binary_search(system_->unlimited, wanted.object)) continue;
+      if (membrane == 0 && system_->isUnlimited(wanted.object)) continue;
       if (membrane == none) return false;
       Multiset& stocks = choice_->left[membrane].contents;
       const auto stock = std::ranges::lower_bound(stocks, wanted.object, {}, &Stock::object);

@@ -44,7 +44,7 @@ class CooperativeSolver final : public HostSolverBase {
     for (const Stock product : products) {
       if (product.count > ~Count{0} / times)
         failOnOverflow(system(), nextStep(), membrane, now()[membrane].label, product.object);
-      if (membrane != 0 || !std::ranges::binary_search(system().unlimited, product.object))
+      if (membrane != 0 || !system().isUnlimited(product.object))
         stocks.push_back({product.object, product.count * times});
     }
   }

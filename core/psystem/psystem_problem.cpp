@@ -16,6 +16,12 @@ double usableHostBytes() {
   return static_cast<double>(physicalMemoryBytes()) / 2;
 }
 
+/// `bytes` hold unless the user has given a limit.
+SolverSetup withMemory(SolverSetup setup, double bytes) {
+  if (setup.memoryBytes == 0) setup.memoryBytes = bytes;
+  return setup;
+}
+
 double declareWhole(ParameterReader& reader, const char* key, const char* label, double initial, double least,
                     double most, const char* help) {
   return reader.number({.key = key,
@@ -177,14 +183,11 @@ void PSystemProblem::declareResults(ParameterReader& reader, std::vector<std::st
 }
 
 SolverSetup PSystemProblem::setupOnHost() const {
-  SolverSetup setup = setup_;
-  setup.memoryBytes = setup.memoryBytes > 0 ? setup.memoryBytes : usableHostBytes();
-  return setup;
+  return withMemory(setup_, usableHostBytes());
 }
 
 SolverSetup PSystemProblem::setupWithin(double bytes) const {
-  SolverSetup setup = setup_;
-  setup.memoryBytes = setup.memoryBytes > 0 ? setup.memoryBytes : bytes;
+  SolverSetup setup = withMemory(setup_, bytes);
   if (formula_) requireRoomFor(*formula_, setup.memoryBytes, origin_);
   return setup;
 }

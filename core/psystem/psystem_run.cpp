@@ -92,9 +92,7 @@ void PSystemRun::perform(const AddObjects& add) {
     return;
   }
   const auto change = [&](Configuration& configuration) {
-    if (add.membrane >= configuration.size() ||
-        (add.membrane == 0 && std::ranges::binary_search(system().unlimited, object)))
-      return;
+    if (add.membrane >= configuration.size() || (add.membrane == 0 && system().isUnlimited(object))) return;
     Multiset& stocks = configuration[add.membrane].contents;
     const Count had = countIn(stocks, object);
     const auto amount = static_cast<Count>(std::abs(add.count));
@@ -135,12 +133,14 @@ void PSystemRun::takeStep() {
   if (progress_.picked != none && divisions_.changedAt(progress_.steps))
     progress_.picked = divisions_.heirOf(progress_.picked);
   if (traces_) addToTrace(census.membranes);
-  const std::string before = answer();
-  std::ranges::copy(report.emitted, std::back_inserter(environment_));
-  tidy(environment_);
   // A tissue's environment is the membrane round its cells.
-  if (isTissue(system().model)) environment_ = solver_->membraneAt(0).contents;
-  if (before == "none" && answer() != "none") progress_.answerStep = progress_.steps;
+  if (const bool isMembrane = isTissue(system().model); isMembrane || !report.emitted.empty()) {
+    const std::string before = answer();
+    if (isMembrane) environment_ = solver_->membraneAt(0).contents;
+    std::ranges::copy(report.emitted, std::back_inserter(environment_));
+    tidy(environment_);
+    if (before == "none" && answer() != "none") progress_.answerStep = progress_.steps;
+  }
   const std::optional<Formula>& formula = problem_->formula();
   if (formula && std::cmp_equal(progress_.steps, formula->verdictStep())) findWitness(*formula);
   if (hasHalted() && progress_.answerStep != 0 && progress_.answerStep != progress_.steps) {

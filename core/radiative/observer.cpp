@@ -4,7 +4,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "core/geometry/vectors.h"
+#include "core/geometry/trilinear.h"
 #include "core/radiative/solver/host_sweeps.h"
 
 namespace rotorlab {
@@ -75,15 +75,12 @@ double Observer::intensityThrough(Point point, Point direction, const Band& band
   // The extinction and the source function.
   const auto mediumAt = [&](int step) {
     const glm::dvec3 at = indicesAt(*lattice_, start + std::lerp(entry, exit, 1.0 * step / steps) * along);
-    const glm::ivec3 low = glm::min(glm::ivec3(at), lastNodeOf(grid) - 1);
     glm::dvec2 sum(0);
-    for (int corner = 0; corner < 8; ++corner) {
-      const glm::dvec3 shares = 1.0 - glm::abs(at - glm::dvec3(low + cubeCorner(corner)));
-      const std::size_t voxel = grid.nodeAt(nodeOf(low + cubeCorner(corner)));
-      sum += shares.x * shares.y * shares.z *
-             glm::dvec2(medium_->extinction[voxel],
-                        source_[voxel] + (1 - band.lineShare) * (medium_->thermal[voxel] - source_[voxel]));
-    }
+    forEachCornerRound(at, lastNodeOf(grid), [&](NodeIndex corner, double share) {
+      const std::size_t voxel = grid.nodeAt(corner);
+      sum += share *
+             glm::dvec2(medium_->extinction[voxel], band.sourceFrom(source_[voxel], medium_->thermal[voxel]));
+    });
     return sum;
   };
   const bool entersBySide = entry != std::fmin(toLow.z, toHigh.z);

@@ -49,14 +49,13 @@ Blend Microscope::blendAt(Point focus, NodeIndex size, Point spacing,
   return blend;
 }
 
-std::size_t Sampler::add(Blend blend) {
+void Sampler::add(Blend blend) {
   for (NodeShare& part : blend) {
     const auto [entry, isNew] = positions_.try_emplace(part.node, static_cast<std::int32_t>(nodes_.size()));
     if (isNew) nodes_.push_back(part.node);
     part.node = entry->second;
   }
   blends_.push_back(std::move(blend));
-  return blends_.size() - 1;
 }
 
 double Sampler::valueOf(std::size_t blend, std::span<const double> values) const {

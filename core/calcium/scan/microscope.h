@@ -39,8 +39,8 @@ class Microscope {
 /// Blends that are taken again and again from a solver, which is asked for each node only once.
 class Sampler {
  public:
-  /// Returns the blend's number.
-  std::size_t add(Blend blend);
+  /// Blends are numbered from 0, in the order in which they are added.
+  void add(Blend blend);
 
   /// The nodes whose values valueOf() takes, in this order.
   const std::vector<std::int32_t>& nodes() const { return nodes_; }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/geometry/vectors.h"
+#include "core/geometry/trilinear.h"
 #include "core/simulation/solver_parameters.h"
 
 namespace rotorlab {
@@ -18,14 +18,10 @@ enum ProbeBlend : std::uint8_t { HomeBlend, JunctionBlend, CleftBlend, OpenBlend
 Blend interpolationIn(const UnitLattice& lattice, std::size_t quantity, Point place) {
   const glm::ivec3 last = vectorOf(lattice.voxels()) - 1;
   const glm::dvec3 at = glm::min(vectorOf(place) / vectorOf(UnitLattice::voxelSize), glm::dvec3(last));
-  const glm::ivec3 low = glm::min(glm::ivec3(at), last - 1);
-  Blend blend(8);
-  for (int corner = 0; corner < 8; ++corner) {
-    const glm::dvec3 shares = 1.0 - glm::abs(at - glm::dvec3(low + cubeCorner(corner)));
-    blend[static_cast<std::size_t>(corner)] = {
-        static_cast<std::int32_t>(lattice.placeOfVoxel(quantity, nodeOf(low + cubeCorner(corner)))),
-        shares.x * shares.y * shares.z};
-  }
+  Blend blend;
+  forEachCornerRound(at, last, [&](NodeIndex voxel, double share) {
+    blend.push_back({static_cast<std::int32_t>(lattice.placeOfVoxel(quantity, voxel)), share});
+  });
   return blend;
 }
 
@@ -118,9 +114,10 @@ void WholeCell::perform(const whole_cell_action::Spark& spark) {
 }
 
 void WholeCell::perform(const whole_cell_action::Wave& wave) {
+  const std::size_t nearest = unitNearest(wave.place);
   std::vector<std::size_t> units;
   for (std::size_t unit = 0; unit < lattice().unitCount(); ++unit) {
-    if (unit == unitNearest(wave.place) ||
+    if (unit == nearest ||
         glm::distance(vectorOf(lattice().cleftOf(unit)), vectorOf(wave.place)) <= wave.radius)
       units.push_back(unit);
   }

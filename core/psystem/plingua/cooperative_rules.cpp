@@ -151,7 +151,7 @@ void SystemBuilder::finishTissue(const Position& end) {
   for (const Stock stock : std::exchange(environment.contents, {})) system_.unlimited.push_back(stock.object);
   const auto canRunOut = [&](Id label, const Multiset& stocks) {
     return std::ranges::any_of(stocks, [&](Stock stock) {
-      return label != environment.label || !std::ranges::binary_search(system_.unlimited, stock.object);
+      return label != environment.label || !system_.isUnlimited(stock.object);
     });
   };
   // A rule is found by an object on its first side, so that side must have one that can run out.

@@ -13,9 +13,8 @@ void fileRule(const System& system, Id index, BlockBook::Page& page) {
   const CooperativeRule& rule = system.cooperativeRules[index];
   // An object that never runs out is in no membrane's list, so it cannot lead to the rule.
   const bool isInEnvironment = rule.label == system.start[0].label;
-  const auto key = std::ranges::find_if(rule.taken, [&](Stock stock) {
-    return !isInEnvironment || !std::ranges::binary_search(system.unlimited, stock.object);
-  });
+  const auto key = std::ranges::find_if(
+      rule.taken, [&](Stock stock) { return !isInEnvironment || !system.isUnlimited(stock.object); });
   std::vector<BlockBook::Block>& blocks =
       key != rule.taken.end() ? page.byInside[key->object] : page.byOutside[rule.takenOutside.at(0).object];
   auto block = std::ranges::find_if(blocks, [&](const BlockBook::Block& other) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -129,6 +130,7 @@ struct System {
   std::vector<Id> secondAlphabet;  ///< In order, those that a separation gives to the second cell.
 
   bool isCooperative() const { return model != Model::ActiveMembranes; }
+  bool isUnlimited(Id object) const { return std::ranges::binary_search(unlimited, object); }
   std::size_t ruleCount() const { return rules.size() + cooperativeRules.size(); }
 
   /// `none` if there is no such object.

@@ -41,6 +41,10 @@ struct Band {
   /// With these weights, the divergence of the flux is what the atoms absorb. Without a continuum they are
   /// the bands' widths.
   double fluxWeight() const { return weight / opacity; }
+  /// The source function of line and continuum together.
+  double sourceFrom(double ofLine, double thermal) const {
+    return ofLine + (1 - lineShare) * (thermal - ofLine);
+  }
   bool operator==(const Band&) const = default;
 };
 
@@ -71,10 +75,10 @@ struct Medium {
     return values;
   }
 
-  /// The source function of line and continuum together, from that of the line.
+  /// `source` is that of the line.
   std::vector<double> sourceIn(const Band& band, std::vector<double> source) const {
     for (std::size_t voxel = 0; voxel < source.size(); ++voxel)
-      source[voxel] += (1 - band.lineShare) * (thermal[voxel] - source[voxel]);
+      source[voxel] = band.sourceFrom(source[voxel], thermal[voxel]);
     return source;
   }
 };
