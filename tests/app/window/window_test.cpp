@@ -61,7 +61,8 @@ class Sharing : public testing::TestWithParam<const char*> {};
 
 INSTANTIATE_TEST_SUITE_P(Window, Sharing,
                          testing::Values("heart", "spiral", "scar-reentry", "scroll-wave",
-                                         "t-tubule-branched", "sunspot", "sat-random", "p-deep"));
+                                         "t-tubule-branched", "calcium-spiral", "sunspot", "star",
+                                         "line-slab", "sat-random", "p-deep"));
 
 TEST_P(Sharing, GivesTheSamePictureAsCopying) {
   User user(GetParam());
