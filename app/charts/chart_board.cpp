@@ -173,6 +173,8 @@ bool ChartBoard::hasData(const Entry& entry) const {
 bool ChartBoard::shows(const Entry& entry) const {
   if (entry.isOptional && !hasData(entry)) return false;
   if (record_.wanted.contains(entry.name)) return record_.wanted.at(entry.name);
+  // A picture has no prompt to put into an empty text.
+  if (!isOnScreen_ && qobject_cast<QPlainTextEdit*>(entry.widget) != nullptr && !hasData(entry)) return false;
   std::string names = record_.view.charts;
   if (names.empty() && record_.isSimple) names = record_.description.presentation.mainChart;
   if (names.empty() && record_.isSimple) names = entries_.front().name;
@@ -275,6 +277,7 @@ void ChartBoard::refresh() {
     if (entry.widget->isHidden()) continue;
     auto* raster = dynamic_cast<RasterChart*>(entry.widget);
     if (raster != nullptr && !record_.view.colourMap.empty()) raster->setColours(record_.view.colourMap);
+    if (raster != nullptr) raster->setTimes(end - span, end);
     if (auto* traces = dynamic_cast<TraceChart*>(entry.widget)) {
       traces->plot(record_.samples, end - span, end, record_.view.aids);
     } else if (plotsAreStale_ || appears) {

@@ -58,6 +58,11 @@ void RasterChart::setColours(const std::string& mapName) {
   update();
 }
 
+void RasterChart::setTimes(double from, double to) {
+  if (plot_.raster && plot_.raster->followsTime && (times_.minimum != from || times_.maximum != to)) update();
+  times_ = {.minimum = from, .maximum = to};
+}
+
 QImage RasterChart::imageOf(const Raster& raster) const {
   QImage image(raster.width, raster.height, QImage::Format_RGB32);
   auto value = raster.values.begin();
@@ -153,7 +158,16 @@ void RasterChart::paintEvent(QPaintEvent* /*event*/) {
   Raster ramp{.width = 1, .height = 64};
   for (int i = 0; i < ramp.height; ++i) ramp.values.push_back(static_cast<float>(i) / 63);
   painter.setRenderHint(QPainter::SmoothPixmapTransform);
-  painter.drawImage(area, imageOf(raster));
+  const FieldInfo across =
+      raster.followsTime ? times_ : FieldInfo{.minimum = raster.low.x, .maximum = raster.high.x};
+  const auto leftOf = [&](double x) {
+    return area.left() + area.width() * (x - across.minimum) / (across.maximum - across.minimum);
+  };
+  painter.setClipRect(area);
+  painter.drawImage(
+      QRectF(QPointF(leftOf(raster.low.x), area.top()), QPointF(leftOf(raster.high.x), area.bottom())),
+      imageOf(raster));
+  painter.setClipping(false);
   painter.drawImage(bar, imageOf(ramp));
   painter.setPen(toQt(theme().dimText.faded(0.4)));
   painter.drawRect(area);
@@ -162,8 +176,8 @@ void RasterChart::paintEvent(QPaintEvent* /*event*/) {
   painter.setPen(toQt(theme().dimText));
   const QPointF aside(4, 0);
   const QPointF under(0, 2);
-  labelTicks(painter, {.minimum = raster.low.x, .maximum = raster.high.x}, area.bottomLeft() + under,
-             area.bottomRight() + under, Qt::AlignHCenter | Qt::AlignTop);
+  labelTicks(painter, across, area.bottomLeft() + under, area.bottomRight() + under,
+             Qt::AlignHCenter | Qt::AlignTop);
   labelTicks(painter, {.minimum = raster.low.y, .maximum = raster.high.y}, area.bottomLeft() - aside,
              area.topLeft() - aside, Qt::AlignRight | Qt::AlignVCenter);
   labelTicks(painter, raster.info, bar.bottomRight() + aside, bar.topRight() + aside,

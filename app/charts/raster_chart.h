@@ -16,6 +16,8 @@ class RasterChart : public QWidget {
 
   void display(const Plot& plot);
   void setColours(const std::string& mapName);
+  /// The stretch that is shown of a raster that follows the time.
+  void setTimes(double from, double to);
 
   /// If it is set, the plot's handles can be dragged.
   std::function<void(const PlotHandle&)> onDrop;
@@ -33,6 +35,7 @@ class RasterChart : public QWidget {
   QImage imageOf(const Raster& raster) const;
 
   Plot plot_;
+  FieldInfo times_;
   std::optional<PlotHandle> dragged_;
   bool hasMoved_ = false;
   std::string mapName_;

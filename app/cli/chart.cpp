@@ -23,7 +23,7 @@ void chartCommand(const Options& options) {
   ChartBoard::Record record{.description = experiment.description(),
                             .samples = {Series(), Series()},
                             .view = readView(experiment.scenario.view, experiment.description())};
-  Provenance provenance{nameOf(device), experiment.resolved()};
+  Provenance provenance{nameOf(device, experiment), experiment.resolved()};
   for (std::size_t side = experiment.scenario.comparison ? 2 : 1; side-- > 0;) {
     BatchRun batch(side == 0 ? experiment : copyToCompare(experiment), device, consoleProgress(options));
     batch.advanceTo(batch.end());

@@ -75,7 +75,7 @@ void runCommand(const Options& options) {
   const auto runOn = [&](const std::shared_ptr<Device>& device) {
     const WrittenFolder written = runToFolder(experiment, device, plan, consoleProgress(options));
     fmt::print("Wrote {} to {} ({:.3g} s on {}).\n", join(written.files, ", "), options.out, written.seconds,
-               nameOf(experiment.description().runsOnHost ? nullptr : device));
+               nameOf(device, experiment));
   };
   if (ranks && ranks->count() > 1) {
     runOnRanks(experiment, choice.devices, ranks, runOn);

@@ -187,6 +187,7 @@ void MainWindow::connectScenes() {
       tools_, &ToolBox::toolChosen, playBar_,
       [this] {
         playBar_->showTools();
+        layout_->setToolNeedsOptions(tools_->needsOptions());
         highlightControl();
       },
       Qt::QueuedConnection);

@@ -201,7 +201,7 @@ void MainWindow::addHelp() {
     std::string report =
         systemReport(describeOpenGl() + " (" + QGuiApplication::platformName().toStdString() + ")");
     if (const RunSetup* setup = controller_.current())
-      report += "Running: " + setup->base.name + " on " + nameOf(setup->device) +
+      report += "Running: " + setup->base.name + " on " + nameOf(setup->device, setup->experiment) +
                 (scene.isShared() ? ", with shared buffers\n" : ", with copied buffers\n");
     QGuiApplication::clipboard()->setText(qt(report));
     QMessageBox::about(this, "Report",

@@ -89,6 +89,10 @@ void WindowLayout::setEditing(bool isEditing) {
   if (std::exchange(wantsEditor_, isEditing) != isEditing) apply();
 }
 
+void WindowLayout::setToolNeedsOptions(bool needsOptions) {
+  if (std::exchange(toolNeedsOptions_, needsOptions) != needsOptions) apply();
+}
+
 void WindowLayout::setPresenting(bool isPresenting) {
   if (std::exchange(isPresenting_, isPresenting) == isPresenting) return;
   window_->setWindowState(window_->windowState().setFlag(Qt::WindowFullScreen, isPresenting));
@@ -116,7 +120,8 @@ void WindowLayout::apply() {
   const bool isFull = showsAllControls();
   if (!isFull && fullColumns_.isEmpty()) fullColumns_ = columns_->saveState();
   for (QWidget* bar : panes_.bars) bar->setVisible(isFull);
-  for (QWidget* pane : {panes_.toolOptions, panes_.timeline}) pane->setVisible(isFull);
+  panes_.toolOptions->setVisible(isFull || toolNeedsOptions_);
+  panes_.timeline->setVisible(isFull);
   panes_.parameters->setVisible(isFull && !isEditing());
   panes_.editor->setVisible(isEditing());
   panes_.playBar->setVisible(!isFull);

@@ -50,6 +50,8 @@ class WindowLayout : public QObject {
   void setSimple(bool isSimple);
   void setPresenting(bool isPresenting);
   void setEditing(bool isEditing);
+  /// Whether the options of the tool are shown even with few controls.
+  void setToolNeedsOptions(bool needsOptions);
   /// The widths of the columns in the view with all controls.
   QByteArray saveColumns() const;
   void restoreColumns(const QByteArray& state);
@@ -88,6 +90,7 @@ class WindowLayout : public QObject {
   bool isSimple_ = false;
   bool isPresenting_ = false;
   bool wantsEditor_ = false;
+  bool toolNeedsOptions_ = false;
   std::optional<Plan> plan_;
   QByteArray fullColumns_;  ///< Empty while they are on show.
 };

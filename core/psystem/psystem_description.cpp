@@ -135,8 +135,11 @@ void PSystemProblem::describeCooperative(const Parameters& parameters) {
   if (!system.objects.empty()) {
     description_.actions.push_back(
         addAction(system, description_.actions[0].arguments[0], parameters.text("show.object")));
-    description_.tools.push_back(
-        {"add", "Add Objects", "Click a membrane to put objects into it, or to take some away.", "2"});
+    description_.tools.push_back({.action = "add",
+                                  .label = "Add Objects",
+                                  .help = "Click a membrane to put objects into it, or to take some away.",
+                                  .shortcut = "2",
+                                  .needsOptions = true});
     presentation.controls.emplace_back("add");
   }
   presentation.controls.emplace_back(parameters.contains("choice.mode") ? "choice.mode" : "ensemble.runs");

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "core/radiative/medium_builder.h"
+#include "core/radiative/medium/medium_builder.h"
 
 // What a run of radiative transfer moves, ignores or cannot resolve, in sentences for the user.
 namespace rotorlab {

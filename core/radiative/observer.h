@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/radiative/medium_builder.h"
+#include "core/radiative/medium/medium_builder.h"
+#include "core/radiative/medium/spectral_line.h"
 #include "core/radiative/solver/transfer_solver.h"
-#include "core/radiative/spectral_line.h"
 
 namespace rotorlab {
 

@@ -4,7 +4,7 @@
 
 #include "core/radiative/convergence.h"
 #include "core/radiative/energy_budget.h"
-#include "core/radiative/exact_answer.h"
+#include "core/radiative/exact/exact_answer.h"
 #include "core/radiative/observer.h"
 #include "core/radiative/radiative_actions.h"
 #include "core/radiative/radiative_problem.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/radiative/physical_units.h"
+#include "core/radiative/medium/physical_units.h"
 #include "core/simulation/place_arguments.h"
 #include "core/support/text.h"
 

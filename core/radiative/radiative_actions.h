@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include "core/radiative/medium_builder.h"
+#include "core/radiative/medium/medium_builder.h"
 #include "core/simulation/description.h"
 
 namespace rotorlab {

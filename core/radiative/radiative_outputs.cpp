@@ -5,7 +5,7 @@
 
 #include "core/geometry/vectors.h"
 #include "core/radiative/colour_range.h"
-#include "core/radiative/physical_units.h"
+#include "core/radiative/medium/physical_units.h"
 #include "core/radiative/radiative.h"
 #include "core/simulation/agenda.h"
 #include "core/simulation/solid_box.h"

@@ -2,7 +2,7 @@
 
 #include "core/geometry/vectors.h"
 #include "core/radiative/colour_range.h"
-#include "core/radiative/physical_units.h"
+#include "core/radiative/medium/physical_units.h"
 #include "core/radiative/radiative.h"
 
 namespace rotorlab {

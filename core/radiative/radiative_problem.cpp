@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/radiative/physical_units.h"
+#include "core/radiative/medium/physical_units.h"
 #include "core/radiative/radiative.h"
 #include "core/simulation/solver_parameters.h"
 #include "core/support/text.h"

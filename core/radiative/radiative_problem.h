@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/radiative/medium_builder.h"
+#include "core/radiative/medium/medium_builder.h"
 #include "core/radiative/solver/transfer_solver.h"
 
 namespace rotorlab {

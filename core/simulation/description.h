@@ -34,6 +34,7 @@ struct ToolSpec {
   std::string shortcut;
   bool drawsLine = false;  ///< A drag is one event, from where it began to where it ended.
   bool setsGoing = false;  ///< Nothing comes of it until time passes, so the simple view then plays the run.
+  bool needsOptions = false;  ///< It is of little use without its options, so the simple view shows them too.
 };
 
 /// A button that posts events, whose times count from the press.

@@ -32,8 +32,9 @@ struct Raster {
   Point low;
   Point high;
   FieldInfo info;
-  bool keepsShape = false;  ///< Both axes are lengths, and are drawn to the same scale.
-  std::string colours;      ///< A colour map that it needs, in place of the view's.
+  bool keepsShape = false;   ///< Both axes are lengths, and are drawn to the same scale.
+  std::string colours;       ///< A colour map that it needs, in place of the view's.
+  bool followsTime = false;  ///< Its x is the run's time, of which it shows as much as the traces do.
 };
 
 /// A named point on a raster.

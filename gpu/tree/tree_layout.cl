@@ -39,17 +39,34 @@ static uint bitsFor(uint count) {
   return 32 - clz(count - 1);
 }
 
-// Each bit of the rank halves the room, across and down in turn, so that daughters stay where their mother
-// was. The same is in tree_camera.cpp.
-static float4 cellOf(TreeNode treeNode, uint mergedBits) {
-  float4 cell = (float4)(0.04f, 0.04f, 0.92f, 0.78f);
-  bool isAcross = treeNode.depth % 2 == 1;
-  for (uint bit = bitsFor(treeNode.siblings); bit-- > mergedBits; isAcross = !isAcross) {
-    const uint side = treeNode.rank >> bit & 1;
-    cell =
-        within(cell, isAcross ? (float4)(0.5f * side, 0, 0.5f, 1) : (float4)(0, 0.5f - 0.5f * side, 1, 0.5f));
+// How far so many siblings reach, in the direction that is halved first.
+static float reachOf(uint siblings) {
+  float unused = 0;
+  float part = 1;
+  bool isFirst = true;
+  for (uint bit = bitsFor(siblings); bit-- > 0; isFirst = !isFirst) {
+    const bool isSet = (siblings - 1) >> bit & 1;
+    if (!isFirst && isSet) break;
+    if (isFirst) part /= 2;
+    if (isFirst && !isSet) unused += part;
   }
-  return cell;
+  return 1 - unused;
+}
+
+// Each bit of the rank halves the room, across and down in turn, so that daughters stay where their mother
+// was. The cells are then stretched over what no sibling reaches. The same is in tree_camera.cpp.
+static float4 cellOf(TreeNode treeNode, uint mergedBits) {
+  bool isAcross = treeNode.depth % 2 == 1;
+  const float stretch = 1 / reachOf(treeNode.siblings);
+  float2 size = isAcross ? (float2)(stretch, 1) : (float2)(1, stretch);
+  float2 corner = 0;  // From the upper left.
+  for (uint bit = bitsFor(treeNode.siblings); bit-- > mergedBits; isAcross = !isAcross) {
+    const float2 cut = isAcross ? (float2)(size.x / 2, 0) : (float2)(0, size.y / 2);
+    size -= cut;
+    if (treeNode.rank >> bit & 1) corner += cut;
+  }
+  size = min(size, 1 - corner);
+  return within((float4)(0.04f, 0.04f, 0.92f, 0.78f), (float4)(corner.x, 1 - corner.y - size.y, size));
 }
 
 #define INSET (float4)(0.05f, 0.05f, 0.9f, 0.9f)

@@ -115,12 +115,19 @@ std::string nameOf(const std::shared_ptr<Device>& device) {
   return device ? join(names, " + ") : "host";
 }
 
-std::optional<std::string> replayWarning(const Scenario& scenario, const std::shared_ptr<Device>& device) {
-  if (scenario.recordedOn.empty() || scenario.recordedOn == nameOf(device)) return std::nullopt;
+std::string nameOf(const std::shared_ptr<Device>& device, const Experiment& experiment) {
+  return nameOf(experiment.description().runsOnHost ? nullptr : device);
+}
+
+std::optional<std::string> replayWarning(const Experiment& experiment,
+                                         const std::shared_ptr<Device>& device) {
+  const std::string& recordedOn = experiment.scenario.recordedOn;
+  if (recordedOn.empty() || recordedOn == nameOf(device) || experiment.description().runsOnHost)
+    return std::nullopt;
   return fmt::format(
       "This scenario was recorded on another device ({}). Rounding differs between devices, so a "
       "chaotic run will in time take another course.",
-      scenario.recordedOn);
+      recordedOn);
 }
 
 Experiment copyToCompare(const Experiment& original) {

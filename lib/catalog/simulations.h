@@ -35,7 +35,10 @@ std::unique_ptr<Run> startRun(Experiment experiment, const std::shared_ptr<Devic
 /// The device's name, or "host".
 std::string nameOf(const std::shared_ptr<Device>& device);
 
+/// Of the device that does the work when the experiment is started on this one. Some have no kernels.
+std::string nameOf(const std::shared_ptr<Device>& device, const Experiment& experiment);
+
 /// A warning, if the scenario was recorded on another device; or else nothing.
-std::optional<std::string> replayWarning(const Scenario& scenario, const std::shared_ptr<Device>& device);
+std::optional<std::string> replayWarning(const Experiment& experiment, const std::shared_ptr<Device>& device);
 
 }  // namespace rotorlab

@@ -25,7 +25,7 @@ BatchRun::BatchRun(Experiment experiment, const std::shared_ptr<Device>& device,
                                  "--until, or start afresh.",
                                  run_->time(), run_->clock().unit, scenario.until));
   }
-  const auto warning = replayWarning(scenario, device);
+  const auto warning = replayWarning(run_->experiment(), device);
   if (warning && run_->experiment().side == Side::Original) run_->notify(*warning);
 }
 

@@ -14,7 +14,7 @@ RewindableRun::RewindableRun(Experiment experiment, std::shared_ptr<Device> devi
       run_(startRun(std::move(experiment), device_)),
       history_(budget, History::heldWeightOn(device_)),
       samples_(run_->takeSamples()) {
-  if (const auto warning = replayWarning(run_->experiment().scenario, device_)) run_->notify(*warning);
+  if (const auto warning = replayWarning(run_->experiment(), device_)) run_->notify(*warning);
   history_.keep(*run_);
   if (run_->experiment().scenario.checkpoint.empty()) return;
   samples_ = SampleLog(resume(*run_, kindOf(run_->experiment().scenario), nameOf(device_)));

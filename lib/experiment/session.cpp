@@ -201,7 +201,7 @@ Scenario Session::recording() const {
   scenario.setStepsAside();
   scenario.checkpoint.clear();
   scenario.opensAtEnd = false;
-  scenario.recordedOn = nameOf(device_);
+  scenario.recordedOn = nameOf(device_, original_.run().experiment());
   return scenario;
 }
 

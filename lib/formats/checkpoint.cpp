@@ -265,7 +265,8 @@ Series resume(Run& run, const SimulationKind& kind, const std::string& device) {
   }
   takeOverWarnings(content, run);
   // A scenario that names its device has had this said already.
-  if (experiment.scenario.recordedOn.empty() && !saved.recordedOn.empty() && saved.recordedOn != device) {
+  if (experiment.scenario.recordedOn.empty() && !saved.recordedOn.empty() && saved.recordedOn != device &&
+      !experiment.description().runsOnHost) {
     run.notify(
         fmt::format("The run up to {:g} {} was computed on another device ({}), which rounds differently.",
                     run.clock().timeAt(moment.tick), run.clock().unit, saved.recordedOn));

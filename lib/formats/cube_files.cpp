@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "core/geometry/vectors.h"
-#include "core/radiative/length_units.h"
+#include "core/radiative/medium/length_units.h"
 #include "core/simulation/solver_parameters.h"
 #include "core/support/files.h"
 #include "core/support/text.h"

@@ -15,7 +15,7 @@ Json summaryJson(Run& run, const Provenance& provenance) {
   const Statistics statistics = summaryOf(run);
   Json summary = {{"version", programVersion()},
                   {"scenario", provenance.scenario.name},
-                  {"device", run.experiment().description().runsOnHost ? "host" : provenance.device},
+                  {"device", provenance.device},
                   {"method", statistics.method},
                   {"completed", provenance.failure.empty()},
                   {run.experiment().description().columns[0].key, run.time()},

@@ -178,7 +178,7 @@ BatchRun startCopy(Experiment copy, const std::filesystem::path& checkpoint,
 
 WrittenFolder runToFolder(const Experiment& experiment, const std::shared_ptr<Device>& device,
                           const FolderPlan& plan, const std::shared_ptr<RunObserver>& observer) {
-  Provenance provenance{nameOf(device), experiment.resolved()};
+  Provenance provenance{nameOf(device, experiment), experiment.resolved()};
   provenance.scenario.recordedOn = provenance.device;
   std::vector<std::filesystem::path> inputs = inputsOf(experiment.scenario);
   std::optional<Experiment> copy;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "core/support/files.h"
 #include "core/support/version.h"
 #include "lib/catalog/simulations.h"
@@ -39,7 +41,7 @@ std::vector<std::string> namesOf(const std::vector<DeviceInfo>& devices) {
 }
 
 /// Each of the first few different warnings, with the number of runs that gave it.
-std::vector<std::string> warningsOf(const Sweep::Rows& rows) {
+std::vector<std::string> warningsOfRuns(const Sweep::Rows& rows) {
   constexpr std::size_t mostListed = 10;
   std::vector<std::string> warnings;
   std::map<std::string, std::size_t> counts;
@@ -52,6 +54,24 @@ std::vector<std::string> warningsOf(const Sweep::Rows& rows) {
     warning = fmt::format("In {} of {} runs: {}", counts[warning], rows.size(), warning);
   if (counts.size() > warnings.size())
     warnings.emplace_back("The column 'warnings' of sweep.csv has further warnings.");
+  return warnings;
+}
+
+/// Those of the runs, and one for each measure that a run which ended well has no value of.
+std::vector<std::string> warningsOf(const Sweep& sweep, const Sweep::Rows& rows) {
+  std::vector<std::string> warnings = warningsOfRuns(rows);
+  for (const std::string& measure : sweep.measures()) {
+    const auto gaps = std::ranges::count_if(rows, [&](const auto& entry) {
+      const Sweep::Row value = entry.second.value(measure, Sweep::Row());
+      return entry.second["failure"] == "" &&
+             (value.is_null() || (value.is_number() && !std::isfinite(value.get<double>())));
+    });
+    if (gaps > 0)
+      warnings.push_back(
+          fmt::format("In {} of {} runs: {} has no value, so its cell in sweep.csv is empty, and "
+                      "a plot has no point there.",
+                      gaps, rows.size(), measure));
+  }
   return warnings;
 }
 
@@ -76,7 +96,7 @@ Json summaryOfSweep(const Sweep& sweep, const SweepOutcome& outcome) {
   } else if (outcome.failures > 0) {
     summary["failure"] = fmt::format("{} of {} runs failed.", outcome.failures, sweep.size());
   }
-  summary["warnings"] = warningsOf(outcome.rows);
+  summary["warnings"] = warningsOf(sweep, outcome.rows);
   return summary;
 }
 
@@ -111,7 +131,7 @@ SweepOutcome runSweep(const Sweep& sweep, const std::vector<DeviceInfo>& devices
   if (!outcome.plots.empty() && observer.drawPlots)
     observer.drawPlots(outcome.plots, folder->stage("sweep.png"));
   const Json summary = summaryOfSweep(sweep, outcome);
-  for (const std::string& warning : warningsOf(outcome.rows)) {
+  for (const std::string& warning : warningsOf(sweep, outcome.rows)) {
     if (observer.onNotice) observer.onNotice(warning);
   }
   folder->finish(summary);

@@ -119,7 +119,7 @@ Sweep::Row Sweep::rowOf(std::size_t number, const std::shared_ptr<Device>& devic
       row[seriesKey] = file.lexically_relative(folder_).string();
     }
   }
-  row.update({{"device", nameOf(device)},
+  row.update({{"device", run ? nameOf(device, run->experiment()) : nameOf(device)},
               {"version", programVersion()},
               {"wall_s", stopwatch.seconds()},
               {"failure", failure},

@@ -24,8 +24,8 @@ Table wholeCellAfter(Run& run, Tick ticks) {
 }
 
 /// What differs from the host solver, in either shape of the kernels. All draw the same random numbers.
-std::string releaseMismatches(const std::string& parameters, Tick ticks, bool doublePrecision,
-                              double tolerance) {
+std::string releaseMismatches(const std::shared_ptr<Device>& device, const std::string& parameters,
+                              Tick ticks, bool doublePrecision, double tolerance) {
   const Experiment experiment = prepare({.simulation = "calcium-cell",
                                          .parameters = settingsFrom(parameters),
                                          .events = {eventAt(0, "wave", "x=0 y=0 z=0 radius=1")}});
@@ -33,8 +33,8 @@ std::string releaseMismatches(const std::string& parameters, Tick ticks, bool do
   const auto& problem = dynamic_cast<const WholeCellProblem&>(*experiment.problem);
   std::string mismatches;
   for (const KernelShape shape : {KernelShape::Gpu, KernelShape::Cpu}) {
-    Run run(experiment, problem.start(experiment.parameters, makeDeviceReleaseSolver(problem, doublePrecision,
-                                                                                     testDevice(), shape)));
+    Run run(experiment, problem.start(experiment.parameters,
+                                      makeDeviceReleaseSolver(problem, doublePrecision, device, shape)));
     for (const auto& [name, values] : wholeCellAfter(run, ticks)) {
       if (const double error = relativeError(values, expected.at(name)); error > tolerance)
         mismatches += fmt::format("{} on a {}: {}; ", name, shape == KernelShape::Gpu ? "GPU" : "CPU", error);
@@ -44,7 +44,7 @@ std::string releaseMismatches(const std::string& parameters, Tick ticks, bool do
 }
 
 TEST(ReleaseKernels, AgreeWithTheHostOnRandomCellsTransitionForTransition) {
-  EXPECT_TRUE(rc::check([] {
+  EXPECT_TRUE(rc::check([device = testDevice()] {
     const std::string parameters = fmt::format(
         "units.nx={} units.ny={} units.nz={} bath.calcium={} sr.load={} ryr.cooperativity={} scan.blur={} "
         "solver.seed={}",
@@ -52,12 +52,13 @@ TEST(ReleaseKernels, AgreeWithTheHostOnRandomCellsTransitionForTransition) {
         *rc::gen::element(0.0, 0.3), *rc::gen::inRange(750, 1100), *rc::gen::element(3.5, 7.0),
         *rc::gen::element("on", "off"), *rc::gen::arbitrary<std::uint32_t>());
     // Fields are in single precision.
-    RC_ASSERT(releaseMismatches(parameters, 3, true, 2e-6) == std::string());
+    RC_ASSERT(releaseMismatches(device, parameters, 3, true, 2e-6) == std::string());
   }));
 }
 
 TEST(TinyWholeCell, AgreesWithTheHost) {
-  EXPECT_EQ(releaseMismatches("units.nx=2 units.ny=2 units.nz=2 bath.calcium=0.2 solver.ticks_per_ms=10", 1,
+  EXPECT_EQ(releaseMismatches(testDevice(),
+                              "units.nx=2 units.ny=2 units.nz=2 bath.calcium=0.2 solver.ticks_per_ms=10", 1,
                               false, 1e-3),
             "");
 }

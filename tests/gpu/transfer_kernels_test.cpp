@@ -70,15 +70,15 @@ Table findingsOf(TransferSolver& solver, const TransferTrial& trial) {
 }
 
 /// What differs from the host solver by more than 1e-5, in any shape of the kernels.
-std::string transferMismatches(const TransferTrial& trial, bool doublePrecision) {
+std::string transferMismatches(const TransferTrial& trial, bool doublePrecision,
+                               const std::shared_ptr<Device>& device = testDevice()) {
   const Table expected = findingsOf(*makeHostTransferSolver(trial.lattice, trial.rays), trial);
   std::string mismatches;
   for (const KernelShape shape : {KernelShape::Gpu, KernelShape::Cpu}) {
     // See startRadiativeOnDevice(), which never gives rusticl this shape.
-    if (shape == KernelShape::Cpu && membersOf(testDevice())[0].platform == "rusticl") continue;
+    if (shape == KernelShape::Cpu && membersOf(device)[0].platform == "rusticl") continue;
     for (const auto& [name, values] : findingsOf(
-             *makeDeviceTransferSolver(trial.lattice, trial.rays, doublePrecision, testDevice(), shape),
-             trial)) {
+             *makeDeviceTransferSolver(trial.lattice, trial.rays, doublePrecision, device, shape), trial)) {
       const double error = relativeError(values, expected.at(name));
       if (error > 1e-5)
         mismatches +=
@@ -89,17 +89,17 @@ std::string transferMismatches(const TransferTrial& trial, bool doublePrecision)
 }
 
 TEST(TransferKernels, AgreeWithTheHostOnRandomMedia) {
-  EXPECT_TRUE(rc::check([] {
+  EXPECT_TRUE(rc::check([device = testDevice()] {
     const TransferTrial trial = randomTrial(
         {*rc::gen::inRange(1, 20), *rc::gen::inRange(1, 7), *rc::gen::inRange(3, 8)}, *rc::gen::inRange(1, 5),
         *rc::gen::inRange(1, 7), *rc::gen::element(Tracing::Planes, Tracing::Rays),
         *rc::gen::resize(100, rc::gen::inRange(0, 100'000)));
-    RC_ASSERT(transferMismatches(trial, *rc::gen::arbitrary<bool>()) == std::string());
+    RC_ASSERT(transferMismatches(trial, *rc::gen::arbitrary<bool>(), device) == std::string());
   }));
 }
 
 TEST(TransferKernels, AgreeWithTheHostOnRandomLinesAndOpenBoxes) {
-  EXPECT_TRUE(rc::check([] {
+  EXPECT_TRUE(rc::check([device = testDevice()] {
     const bool isOpen = *rc::gen::arbitrary<bool>();
     TransferTrial trial = randomTrial(
         {*rc::gen::inRange(3, 20), *rc::gen::inRange(3, 7), *rc::gen::inRange(3, 6)}, *rc::gen::inRange(1, 5),
@@ -107,7 +107,7 @@ TEST(TransferKernels, AgreeWithTheHostOnRandomLinesAndOpenBoxes) {
         *rc::gen::resize(100, rc::gen::inRange(0, 100'000)));
     if (isOpen) trial = withOpenSides(trial);
     if (!isOpen || *rc::gen::arbitrary<bool>()) trial = withLine(trial);
-    RC_ASSERT(transferMismatches(trial, !isOpen && *rc::gen::arbitrary<bool>()) == std::string());
+    RC_ASSERT(transferMismatches(trial, !isOpen && *rc::gen::arbitrary<bool>(), device) == std::string());
   }));
 }
 

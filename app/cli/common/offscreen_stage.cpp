@@ -18,7 +18,7 @@ Contents contentsOf(const Options& options, Contents usual) {
 
 std::string embeddedTextOf(const Experiment& experiment, const std::shared_ptr<Device>& device) {
   Scenario scenario = experiment.resolved();
-  if (scenario.steps.empty()) scenario.recordedOn = nameOf(device);
+  if (scenario.steps.empty()) scenario.recordedOn = nameOf(device, experiment);
   const Scenario whole = selfContained(scenario, roomInPicture);
   if (!whole.linked.empty()) tell("The export carries its scenario" + adviceOnLinks(whole) + ".");
   return formatScenario(whole);

@@ -66,7 +66,11 @@ void drawMarker(Canvas& canvas, const Camera& camera, double scale, const Marker
     return;
   }
   const bool onLeft = centre.x > camera.frame().size().x * 0.75;
-  canvas.text(marker.label, centre + Pixel((radius + 6 * scale) * (onLeft ? -1 : 1), 0),
+  // A label at the frame's lower or upper edge moves inwards, to stay whole.
+  const double half = 11 * scale;
+  const double lift = std::clamp(half - centre.y, 0.0, half) -
+                      std::clamp(centre.y + half - camera.frame().size().y, 0.0, half);
+  canvas.text(marker.label, centre + Pixel((radius + 6 * scale) * (onLeft ? -1 : 1), lift),
               {.size = 13 * scale,
                .colour = paletteColour(neutralColour),
                .align = onLeft ? Canvas::Align::Right : Canvas::Align::Left,

@@ -12,15 +12,32 @@ Box partOf(const Box& outer, Pixel low, Pixel size) {
   return {outer.low + low * outer.size(), outer.low + (low + size) * outer.size()};
 }
 
-/// As cellOf in tree_layout.cl.
-Box cellIn(const Box& parent, const TreeNode& treeNode) {
-  Box cell = partOf(parent, {0.04, 0.04}, {0.92, 0.78});
-  bool isAcross = treeNode.depth % 2 == 1;
-  for (auto bit = std::bit_width(treeNode.siblings - 1); bit-- > 0; isAcross = !isAcross) {
-    const double side = treeNode.rank >> bit & 1U;
-    cell = isAcross ? partOf(cell, {side / 2, 0}, {0.5, 1}) : partOf(cell, {0, 0.5 - side / 2}, {1, 0.5});
+/// As in tree_layout.cl.
+double reachOf(std::uint32_t siblings) {
+  double unused = 0;
+  double part = 1;
+  bool isFirst = true;
+  for (auto bit = std::bit_width(siblings - 1); bit-- > 0; isFirst = !isFirst) {
+    const bool isSet = ((siblings - 1) >> bit & 1U) != 0;
+    if (!isFirst && isSet) break;
+    if (isFirst) part /= 2;
+    if (isFirst && !isSet) unused += part;
   }
-  return cell;
+  return 1 - unused;
+}
+
+/// As cellOf in tree_layout.cl.
+Box cellIn(const Box& parent, const TreeNode& treeNode, std::uint32_t mergedBits = 0) {
+  int axis = treeNode.depth % 2 == 1 ? 0 : 1;
+  Pixel size(1);
+  size[axis] /= reachOf(treeNode.siblings);
+  Pixel corner(0);  // From the upper left.
+  for (std::uint32_t bit = std::bit_width(treeNode.siblings - 1); bit-- > mergedBits; axis = 1 - axis) {
+    size[axis] /= 2;
+    corner[axis] += size[axis] * (treeNode.rank >> bit & 1U);
+  }
+  size = glm::min(size, 1.0 - corner);
+  return partOf(partOf(parent, {0.04, 0.04}, {0.92, 0.78}), {corner.x, 1 - corner.y - size.y}, size);
 }
 
 Box insetOf(const Box& cell) {
@@ -116,12 +133,10 @@ std::optional<NodeIndex> TreeCamera::nodeAt(Pixel pixel) const {
       continue;
     }
     // Among leaves, a block that misses the pixel is passed over whole.
-    constexpr std::uint32_t block = 256;
+    constexpr std::uint32_t blockBits = 8;
+    constexpr std::uint32_t block = 1U << blockBits;
     const bool skipsBlock = treeNode.rank % block == 0 && treeNodes[found].size == treeNode.siblings + 1 &&
-                            !cellIn(box, {.rank = treeNode.rank / block,
-                                          .siblings = (treeNode.siblings - 1) / block + 1,
-                                          .depth = treeNode.depth})
-                                 .contains(pixel);
+                            !cellIn(box, treeNode, blockBits).contains(pixel);
     child += skipsBlock ? block : treeNode.size;
   }
   return nodeFor(found);

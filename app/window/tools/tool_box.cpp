@@ -30,7 +30,8 @@ ToolBox::ToolBox(RunController& controller, LessonController& lesson, QMenu& men
   });
   connect(&controller, &RunController::frameReady, this, &ToolBox::watchOffers);
   // The options show those of the click that a lesson asks for.
-  connect(&lesson, &LessonController::changed, this, [this] { choose(chosen_); }, Qt::QueuedConnection);
+  connect(
+      &lesson, &LessonController::changed, this, [this] { choose(chosen_); }, Qt::QueuedConnection);
 }
 
 void ToolBox::watchOffers(const Frame& frame) {
@@ -90,6 +91,11 @@ void ToolBox::dropInvalidOptions() {
 
 const ActionSpec& ToolBox::chosenAction() const {
   return *std::ranges::find(description_.actions, chosen_, &ActionSpec::name);
+}
+
+bool ToolBox::needsOptions() const {
+  const auto tool = std::ranges::find(description_.tools, chosen_, &ToolSpec::action);
+  return tool != description_.tools.end() && tool->needsOptions;
 }
 
 Value ToolBox::valueOf(const ParameterSpec& spec) const {

@@ -18,6 +18,7 @@ class ToolBox : public QToolBar {
 
   /// The options of the chosen tool, for someone else to lay out.
   QWidget* options() const { return options_; }
+  bool needsOptions() const;
 
   /// Uses the chosen tool.
   void stroke(Point from, Point to, bool isClick);

@@ -31,6 +31,12 @@ double spanAbove(double level, std::size_t peak, std::size_t count, ValueAt valu
   return edge(1) - edge(-1);
 }
 
+std::size_t rowNearest(const std::vector<double>& times, double time) {
+  const auto after = std::min(std::ranges::lower_bound(times, time), times.end() - 1);
+  const bool isBeforeNearer = after != times.begin() && time - after[-1] < *after - time;
+  return static_cast<std::size_t>(after - times.begin()) - (isBeforeNearer ? 1 : 0);
+}
+
 }  // namespace
 
 std::vector<OutputSpec> lineScanOutputs() {
@@ -64,10 +70,19 @@ void LineScan::add(double time, const std::vector<double>& calcium, const std::v
     times_.erase(times_.begin(), times_.begin() + dropped);
     for (std::vector<float>* values : {&calcium_, &brightness_})
       values->erase(values->begin(), values->begin() + std::ssize(*values) / mostRows * dropped);
+    findBrightestFrom(0);
   }
   times_.push_back(time);
   calcium_.insert(calcium_.end(), calcium.begin(), calcium.end());
   brightness_.insert(brightness_.end(), brightness.begin(), brightness.end());
+  findBrightestFrom(brightness_.size() - brightness.size());
+}
+
+void LineScan::findBrightestFrom(std::size_t first) {
+  if (first == 0) brightest_ = 0;
+  for (std::size_t index = first; index < brightness_.size(); ++index) {
+    if (brightness_[index] > std::fmax(brightness_[brightest_], 0.0F)) brightest_ = index;
+  }
 }
 
 Plot LineScan::picture(double span) const {
@@ -77,20 +92,21 @@ Plot LineScan::picture(double span) const {
   const bool hasDye = !brightness_.empty();
   const std::vector<float>& values = hasDye ? brightness_ : calcium_;
   const double from = std::max(times_.front(), times_.back() - span);
+  const double to = std::max(times_.back(), from + span / mostColumns);
   Raster raster{.width = mostColumns,
                 .height = static_cast<int>(points_.size()),
                 .values = std::vector(mostColumns * points_.size(), std::nanf("")),
                 .low = {from, 0},
-                .high = {from + span, length()},
+                .high = {to, length()},
                 .info = {.label = hasDye ? "F/F0" : "Free Ca",
                          .unit = hasDye ? "" : "µM",
                          .minimum = HUGE_VAL,
-                         .maximum = 0}};
+                         .maximum = 0},
+                .followsTime = true};
   for (std::size_t column = 0; column < mostColumns; ++column) {
-    const auto row = static_cast<std::size_t>(
-        std::ranges::lower_bound(times_, from + span * static_cast<double>(column) / mostColumns) -
-        times_.begin());
-    for (std::size_t point = 0; row < times_.size() && point < points_.size(); ++point) {
+    const std::size_t row =
+        rowNearest(times_, std::lerp(from, to, (static_cast<double>(column) + 0.5) / mostColumns));
+    for (std::size_t point = 0; point < points_.size(); ++point) {
       const float value = raster.values[point * mostColumns + column] = values[row * points_.size() + point];
       raster.info.minimum = std::fmin(raster.info.minimum, value);
       raster.info.maximum = std::fmax(raster.info.maximum, value);
@@ -131,17 +147,15 @@ std::vector<DataTable> LineScan::tables(const std::vector<bool>& isInside) const
 LineScan::SparkShape LineScan::brightestSpot() const {
   // A smaller rise is the drift of the resting level.
   constexpr double leastPeak = 1.05;
-  const auto brightest =
-      std::ranges::max_element(brightness_, {}, [](float value) { return std::isnan(value) ? 0 : value; });
-  if (brightest == brightness_.end() || !(*brightest > leastPeak)) return {};
+  if (brightness_.empty() || !(brightness_[brightest_] > leastPeak)) return {};
+  const float peak = brightness_[brightest_];
   const std::size_t count = points_.size();
-  const auto index = static_cast<std::size_t>(brightest - brightness_.begin());
-  const std::size_t row = index / count;
-  const std::size_t point = index % count;
-  const double half = (1 + *brightest) / 2;
+  const std::size_t row = brightest_ / count;
+  const std::size_t point = brightest_ % count;
+  const double half = (1 + peak) / 2;
   const double spacing = length() / static_cast<double>(count - 1);
   return {
-      *brightest,
+      peak,
       spanAbove(
           half, point, count, [&](std::size_t at) -> double { return brightness_[row * count + at]; },
           [&](std::size_t at) { return static_cast<double>(at) * spacing; }),
@@ -183,6 +197,7 @@ void LineScan::restore(const Snapshot& snapshot) {
   times_ = snapshot.get<double>("scan/times");
   calcium_ = snapshot.get<float>("scan/calcium");
   brightness_ = snapshot.get<float>("scan/brightness");
+  findBrightestFrom(0);
 }
 
 }  // namespace rotorlab

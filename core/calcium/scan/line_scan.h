@@ -20,7 +20,7 @@ class LineScan {
   void add(double time, const std::vector<double>& calcium, const std::vector<double>& brightness,
            std::vector<std::string>& notices);
 
-  /// One of lineScanOutputs(). The picture shows the last `span` of time.
+  /// One of lineScanOutputs(). The picture reaches back by at most `span` of time.
   Plot plot(std::size_t index, double span) const {
     return index == 0 ? picture(span) : Plot{.text = sparkText()};
   }
@@ -43,6 +43,8 @@ class LineScan {
     double duration = NAN;  ///< At half the rise, at the place of the peak.
   };
 
+  /// Takes the values of `brightness_` from `first` on into account in `brightest_`.
+  void findBrightestFrom(std::size_t first);
   SparkShape brightestSpot() const;
   /// Empty unless the brightest spot has a width.
   std::string sparkText() const;
@@ -55,6 +57,7 @@ class LineScan {
   std::vector<double> times_;
   std::vector<float> calcium_;
   std::vector<float> brightness_;
+  std::size_t brightest_ = 0;  ///< Its place in `brightness_`, kept since every frame asks for it.
   bool hasDropped_ = false;
 };
 

@@ -24,6 +24,7 @@ class Interpreter {
         builder_(values_, program.model) {}
 
   System system() {
+    for (const Doubt& doubt : program_->doubts) builder_.warn(doubt.at, doubt.text);
     for (const Statement& global : program_->globals) run(global);
     perform({.form = Statement::Form::Call, .at = program_->end, .target = {.text = "main"}});
     return builder_.finish(program_->end);
@@ -180,7 +181,12 @@ class Interpreter {
 }  // namespace
 
 System expand(const Program& program, const GivenValues& given, const GivenSeed& seed) {
-  return Interpreter(program, given, seed).system();
+  try {
+    return Interpreter(program, given, seed).system();
+  } catch (const InputError& error) {
+    if (program.doubts.empty()) throw;
+    throw withDoubt(error, program.doubts.front());
+  }
 }
 
 }  // namespace rotorlab::psystem

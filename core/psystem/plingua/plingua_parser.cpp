@@ -49,15 +49,20 @@ class FileParser {
   explicit FileParser(SourceLoader load) : load_(std::move(load)) {}
 
   Program programOf(const std::string& fileName) {
-    read(fileName, load_(fileName));
-    if (!program_.modules.contains("main"))
-      program_.end.refuse("the program has no module main. Add def main() { ... }.");
+    try {
+      read(fileName, load_(fileName));
+      if (!program_.modules.contains("main"))
+        program_.end.refuse("the program has no module main. Add def main() { ... }.");
+    } catch (const InputError& error) {
+      if (program_.doubts.empty()) throw;
+      throw withDoubt(error, program_.doubts.front());
+    }
     return std::move(program_);
   }
 
  private:
   void read(const std::string& fileName, const std::string& source) {
-    std::vector<Token> tokens = tokensOf(source, fileName);
+    std::vector<Token> tokens = tokensOf(source, fileName, program_.doubts);
     quoteAngledIncludes(tokens);
     // The model decides how rules are read, also in files that are included before it is named.
     for (std::size_t i = 0; !hasModel_ && i + 2 < tokens.size(); ++i) {
@@ -154,6 +159,10 @@ class FileParser {
 };
 
 }  // namespace
+
+InputError withDoubt(const InputError& error, const Doubt& doubt) {
+  return {doubt.at.text(), fmt::format("{} That may be the cause of this: {}", doubt.text, error.what())};
+}
 
 Program parseProgram(const std::string& fileName, const SourceLoader& load) {
   return FileParser(load).programOf(fileName);

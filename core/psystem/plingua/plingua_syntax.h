@@ -105,7 +105,11 @@ struct Program {
   std::vector<Statement> globals;
   std::map<std::string, Module> modules;  ///< By their names in lower case.
   Position end;
+  std::vector<Doubt> doubts;
 };
+
+/// The error, led by a doubt that may be its real cause.
+InputError withDoubt(const InputError& error, const Doubt& doubt);
 
 /// Gives the text of a file. Throws InputError.
 using SourceLoader = std::function<std::string(const std::string& fileName)>;

@@ -1,5 +1,7 @@
 #include "core/psystem/plingua/plingua_tokens.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
@@ -55,9 +57,15 @@ std::size_t blankLength(std::string_view text, const Position& at) {
   return end + 2;
 }
 
+/// A comment that lacks its end is closed by the next comment, and hides the statements between the two.
+bool seemsToRunOn(std::string_view blank) {
+  return blank.starts_with("/*") && blank.find_first_of(";{") < blank.rfind("/*");
+}
+
 }  // namespace
 
-std::vector<Token> tokensOf(const std::string& source, const std::string& fileName) {
+std::vector<Token> tokensOf(const std::string& source, const std::string& fileName,
+                            std::vector<Doubt>& doubts) {
   constexpr std::size_t mostTokens = 10'000'000;
   const std::array<std::array<std::string_view, 2>, 3> synonyms = {
       {{"->", "-->"}, {"=<", "<="}, {"!=", "<>"}}};
@@ -65,6 +73,12 @@ std::vector<Token> tokensOf(const std::string& source, const std::string& fileNa
   Position at{std::make_shared<std::string>(fileName)};
   for (std::string_view rest = source; !rest.empty();) {
     std::size_t length = blankLength(rest, at);
+    if (const std::string_view blank = rest.substr(0, length); seemsToRunOn(blank))
+      doubts.push_back(
+          {at, fmt::format(
+                   "this comment has another /* in it, so its own */ may be missing. Everything up to the */ "
+                   "in line {} is ignored.",
+                   at.line + std::ranges::count(blank, '\n'))});
     if (length == 0) {
       if (tokens.size() == mostTokens) at.refuse("the file has more than ten million words and signs.");
       Token& token = tokens.emplace_back(Token{.at = at});

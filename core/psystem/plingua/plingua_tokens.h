@@ -26,7 +26,15 @@ struct Token {
   Position at;
 };
 
-/// The last token marks the end of the file. Throws InputError only for a comment that is never closed.
-std::vector<Token> tokensOf(const std::string& source, const std::string& fileName);
+/// Something that is allowed, but is probably a mistake.
+struct Doubt {
+  Position at;
+  std::string text;
+};
+
+/// The last token marks the end of the file. Throws InputError only for a comment that is never closed. One
+/// that seems to have run on into the next comment is added to `doubts`.
+std::vector<Token> tokensOf(const std::string& source, const std::string& fileName,
+                            std::vector<Doubt>& doubts);
 
 }  // namespace rotorlab::psystem

@@ -54,6 +54,24 @@ TEST(Sweep, KeepsEachRunsSeriesOnRequest) {
   EXPECT_THAT(steps, testing::ElementsAre(-20, 20));
 }
 
+TEST(Sweep, NamesTheHostForWhatHasNoKernels) {
+  const TemporaryFolder folder;
+  ASSERT_EQ(runInto(folder / "", "sweep ecosystem --until 3 --vary choice.seed=1,2").status, 0);
+  EXPECT_THAT(split(readFile(folder / "sweep.csv"), ','), testing::Contains("host").Times(2));
+}
+
+TEST(Sweep, WarnsOfRunsThatLackTheirMeasure) {
+  const TemporaryFolder folder;
+  const Outcome outcome = runInto(folder / "",
+                                  "sweep calcium-wave --until 2 --vary sr.load=600,700 --measure "
+                                  "wave_speed_um_per_s --measure peak_mean_Ca_uM");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  for (const std::string& said : {outcome.err, readFile(folder / "summary.json")}) {
+    EXPECT_THAT(said, HasSubstr("In 2 of 2 runs: wave_speed_um_per_s has no value"));
+    EXPECT_THAT(said, testing::Not(HasSubstr("peak_mean_Ca_uM has no value")));
+  }
+}
+
 TEST(Mmt, PrintsAnyModelSoThatItRunsTheSame) {
   const TemporaryFolder folder;
   for (const std::string model : {"beeler-reuter", "tests/data/faults/celsius.cellml"}) {

@@ -14,6 +14,7 @@
 #include "app/window/common/value_editor.h"
 #include "app/window/menus/gallery_search.h"
 #include "app/window/parameters/parameter_panel.h"
+#include "app/window/tools/tool_box.h"
 #include "core/support/platform.h"
 #include "tests/app/cli/likeness.h"
 #include "tests/app/window/user.h"
@@ -155,6 +156,18 @@ TEST(SimpleView, AToolDoesNotOutliveItsScenarioAndHelpLeadsToTheManual) {
   EXPECT_TRUE(user.find<QAction>("stimulate").isChecked());
   user.press("manual");
   EXPECT_THAT(user.find<QTextBrowser>("manual-pages").toPlainText().toStdString(), HasSubstr("A tour"));
+}
+
+TEST(SimpleView, ShowsTheOptionsOfAToolThatNeedsThem) {
+  User user("ecosystem");
+  user.press("simple");
+  const QWidget& options = *user.find<ToolBox>().options();
+  EXPECT_FALSE(options.isVisible());
+  user.press("add");
+  User::waitUntil([&] { return options.isVisible(); });
+  EXPECT_EQ(options.findChildren<ValueEditor*>().size(), 2);
+  user.press("inspect");
+  User::waitUntil([&] { return !options.isVisible(); });
 }
 
 TEST(Gallery, SearchKnowsClinicalWordsAndRanksTitlesFirst) {

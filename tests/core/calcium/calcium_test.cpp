@@ -137,6 +137,25 @@ TEST(LineScan, MeasuresASparkOfKnownShape) {
   EXPECT_NEAR(std::get<double>(results.at("spark_duration_ms")), 21, 0.05);
 }
 
+TEST(LineScan, TheBrightestSpotIsOfTheRowsThatItStillHas) {
+  LineScan scan;
+  scan.place({}, {1, 0, 0}, 1);
+  const auto peakOf = [](const LineScan& of) { return std::get<double>(of.sparkResults().front().second); };
+  std::vector<std::string> notices;
+  Snapshot early;
+  for (int row = 0; row <= LineScan::mostRows; ++row) {
+    scan.add(row, {0, 0}, {NAN, row == 10 ? 3.0 : 1.0 + (row == 9000 ? 1 : 0)}, notices);
+    if (row == 20) scan.save(early);
+  }
+  EXPECT_EQ(peakOf(scan), 2);
+  scan.restore(early);
+  EXPECT_EQ(peakOf(scan), 3);
+  const Raster picture = scan.plot(0, 100).raster.value_or(Raster());
+  const auto column = (std::ranges::find(picture.values, 3.0F) - picture.values.begin()) % picture.width;
+  EXPECT_NEAR(picture.high.x * static_cast<double>(column) / picture.width, 9.5, 0.05)
+      << "Row 10 is drawn round 10 ms.";
+}
+
 TEST(Calcium, GoesOnFromASnapshotBitForBit) {
   const auto run =
       smallCell("", {eventAt(2, "spark", "x=0.5 y=0.5 z=1"), eventAt(6, "set", "calcium.diffusion=0.8"),

@@ -56,6 +56,18 @@ TEST(PLingua, TheDialectsDifferInArithmeticAndGlobals) {
             "[a*2, b*3, c*4]'1");
 }
 
+TEST(PLingua, ACommentThatRunsOnIntoTheNextIsPointedOut) {
+  const std::string doubt = "this comment has another /* in it, so its own */ may be missing";
+  EXPECT_THAT(
+      listingOf(programOf("@mu=[]'1; /* one\n[a --> b]'1;\n/* two */ [b --> c]'1;")),
+      AllOf(HasSubstr("[]'1; [b --> c]'1; "), HasSubstr("a.pli:3:11: " + doubt), HasSubstr("in line 5 is")));
+  EXPECT_THAT(refusalOf([] { systemOf("a.pli", "/* one\ndef main() { /* two */"); }),
+              AllOf(HasSubstr("a.pli:1:1: " + doubt), HasSubstr("no module main")));
+  EXPECT_THAT(refusalOf([] { programOf("/* one\n@mu=[]'1; /* two */"); }),
+              AllOf(HasSubstr("a.pli:3:1: " + doubt), HasSubstr("never says what the membranes are")));
+  EXPECT_EQ(listingOf(programOf("@mu=[]'1; /* [a --> b]'1; */ /* one /* two */ // a; /*")), "[]'1");
+}
+
 TEST(PLingua, WhatIsWrongIsSaidWithItsPlace) {
   const std::vector<std::array<const char*, 2>> cases = {
       {"@mu=[]'1; [a,b --> c]'1;", "3:11: the left side of a rule must have exactly one object"},

@@ -2,9 +2,9 @@
 
 #include <numbers>
 
-#include "core/radiative/exact_slab.h"
-#include "core/radiative/exact_sphere.h"
-#include "core/radiative/physical_units.h"
+#include "core/radiative/exact/exact_slab.h"
+#include "core/radiative/exact/exact_sphere.h"
+#include "core/radiative/medium/physical_units.h"
 #include "tests/support/media.h"
 
 namespace rotorlab {

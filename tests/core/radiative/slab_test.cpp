@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "core/radiative/exact_slab.h"
+#include "core/radiative/exact/exact_slab.h"
 #include "tests/support/media.h"
 
 namespace rotorlab {

@@ -1,4 +1,4 @@
-#include "core/radiative/user_medium.h"
+#include "core/radiative/medium/user_medium.h"
 
 #include <fmt/core.h>
 
@@ -7,8 +7,8 @@
 #include <optional>
 
 #include "core/geometry/vectors.h"
-#include "core/radiative/length_units.h"
-#include "core/radiative/physical_units.h"
+#include "core/radiative/medium/length_units.h"
+#include "core/radiative/medium/physical_units.h"
 #include "core/simulation/linked_files.h"
 #include "core/support/text.h"
 

@@ -1,4 +1,4 @@
-#include "core/radiative/length_units.h"
+#include "core/radiative/medium/length_units.h"
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/radiative/user_medium.h"
+#include "core/radiative/medium/user_medium.h"
 
 namespace rotorlab {
 

@@ -1,4 +1,4 @@
-#include "core/radiative/exact_slab.h"
+#include "core/radiative/exact/exact_slab.h"
 
 #include <algorithm>
 

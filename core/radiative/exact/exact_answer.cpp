@@ -1,8 +1,8 @@
-#include "core/radiative/exact_answer.h"
+#include "core/radiative/exact/exact_answer.h"
 
 #include <algorithm>
 
-#include "core/radiative/spectral_line.h"
+#include "core/radiative/medium/spectral_line.h"
 
 namespace rotorlab {
 

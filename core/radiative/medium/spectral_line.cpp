@@ -1,4 +1,4 @@
-#include "core/radiative/spectral_line.h"
+#include "core/radiative/medium/spectral_line.h"
 
 #include <numbers>
 

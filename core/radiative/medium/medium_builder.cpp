@@ -1,4 +1,4 @@
-#include "core/radiative/medium_builder.h"
+#include "core/radiative/medium/medium_builder.h"
 
 #include <fmt/core.h>
 
@@ -6,9 +6,9 @@
 #include <numbers>
 
 #include "core/geometry/vectors.h"
-#include "core/radiative/physical_units.h"
+#include "core/radiative/medium/physical_units.h"
+#include "core/radiative/medium/spectral_line.h"
 #include "core/radiative/solver/rays.h"
-#include "core/radiative/spectral_line.h"
 #include "core/simulation/linked_files.h"
 #include "core/simulation/solver_parameters.h"
 #include "core/support/files.h"

@@ -1,4 +1,4 @@
-#include "core/radiative/exact_sphere.h"
+#include "core/radiative/exact/exact_sphere.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "core/radiative/physical_units.h"
+#include "core/radiative/medium/physical_units.h"
 
 #include <cmath>
 #include <numbers>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/radiative/exact_slab.h"
-#include "core/radiative/exact_sphere.h"
-#include "core/radiative/medium_builder.h"
+#include "core/radiative/exact/exact_slab.h"
+#include "core/radiative/exact/exact_sphere.h"
+#include "core/radiative/medium/medium_builder.h"
 
 namespace rotorlab {
 
