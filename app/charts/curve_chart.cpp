@@ -101,8 +101,9 @@ void CurveChart::display(const Plot& plot) {
     for (const QPointF corner : bands_.emplace_back(bandOf(plot, curve)))
       high.y = std::max(high.y, corner.y());
     lines_[line]->replace(points);
-    lines_[line]->setPointsVisible(points.size() == 1);
+    lines_[line]->setPointsVisible(points.size() == 1 || curve.marksPoints);
   }
+  if (plot.y.includesZero) low.y = std::min(low.y, 0.0);
   if (holdsAxes_) {
     low = lowest_ = glm::min(lowest_, low);
     high = highest_ = glm::max(highest_, high);

@@ -29,6 +29,17 @@ void keepPrescribedFlux(Scenario& scenario) {
       "off", scenario.origin};
 }
 
+/// Taking the calcium outside away is a usual control, which should not seem to leave the channels open.
+void notePrescribedFlux(const Parameters& declared, std::vector<std::string>& notices) {
+  const double share =
+      declared.number("calcium.outside") / std::get<double>(declared.spec("calcium.outside").initial);
+  if (share == 1 || declared.isChosen("lcc.amplitude")) return;
+  notices.push_back(fmt::format(
+      "The L-type flux at +10 mV is prescribed, and does not follow calcium.outside. To change it in "
+      "proportion, set lcc.amplitude = {:.3g}.",
+      share * declared.number("lcc.amplitude")));
+}
+
 }  // namespace
 
 CalciumProblem::CalciumProblem(ParameterReader& reader, Scenario& scenario, SurfaceReader readSurface,
@@ -37,6 +48,7 @@ CalciumProblem::CalciumProblem(ParameterReader& reader, Scenario& scenario, Surf
   Clamp::declare(reader);
   declareBuffers(reader);
   Membranes::declare(reader);
+  notePrescribedFlux(reader.declared(), scenario.notices);
   declareReticulum(reader);
   CellShape shape = declareCellShape(reader, scenario, readSurface);
   Microscope::declare(reader);

@@ -30,8 +30,9 @@ void Membranes::declare(ParameterReader& reader) {
                             0, 3));
   reader.declare({"pump.k", "Pump half saturation", "µM", 0.5, 0.001, 1000,
                   "The free calcium at which it runs at half its rate."});
-  reader.declare({"calcium.outside", "Calcium outside", "µM", 1000.0, 1, 100'000,
-                  "It drives the exchanger and the leak."});
+  reader.declare(
+      {"calcium.outside", "Calcium outside", "µM", 1000.0, 1, 100'000,
+       "It drives the exchanger and the leak. It does not scale the L-type flux, which lcc.amplitude sets."});
   reader.declare(
       {"ncx.na_out", "Sodium outside", "mM", 140.0, 0, 1000, "It drives calcium out through the exchanger."});
   reader.declare(

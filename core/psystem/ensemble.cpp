@@ -51,7 +51,8 @@ void Ensemble::step() {
     Member& member = members_[index];
     if (!member.solver->census().canStep) continue;
     try {
-      member.solver->step();
+      std::ranges::copy(member.solver->step().emitted, std::back_inserter(member.sentOut));
+      tidy(member.sentOut);
       ++member.steps;
     } catch (const std::exception& error) {
       failures[index] = fmt::format("With seed {}: {}", member.seed, error.what());
@@ -71,13 +72,14 @@ void Ensemble::edit(const std::function<void(Configuration&)>& change) {
 }
 
 std::vector<Ensemble::Spread> Ensemble::spreadsOf(const std::vector<ObjectCounter>& counters,
-                                                  const Configuration& first) const {
+                                                  const Configuration& first, const Multiset& sentOut) const {
   std::vector<Moments> moments(counters.size());
-  const auto add = [&](const Configuration& configuration) {
-    for (std::size_t i = 0; i < counters.size(); ++i) moments[i].add(counters[i].countIn(configuration));
+  const auto add = [&](const Configuration& configuration, const Multiset& outside) {
+    for (std::size_t i = 0; i < counters.size(); ++i)
+      moments[i].add(counters[i].countIn(configuration, outside));
   };
-  add(first);
-  for (const Member& member : members_) add(member.solver->configuration());
+  add(first, sentOut);
+  for (const Member& member : members_) add(member.solver->configuration(), member.sentOut);
   std::vector<Spread> spreads(moments.size());
   std::ranges::transform(moments, spreads.begin(), &Moments::spread);
   return spreads;
@@ -109,7 +111,8 @@ DataTable Ensemble::tableOfObjects(const System& system, const Configuration& fi
 
 void Ensemble::save(Snapshot& snapshot) const {
   for (const Member& member : members_) {
-    snapshot.put(fmt::format("state/seed_{}", member.seed), packed({}, member.solver->configuration()));
+    snapshot.put(fmt::format("state/seed_{}", member.seed),
+                 packed(member.sentOut, member.solver->configuration()));
     snapshot.put(fmt::format("steps/seed_{}", member.seed), std::vector{member.steps});
   }
 }
@@ -117,8 +120,10 @@ void Ensemble::save(Snapshot& snapshot) const {
 void Ensemble::restore(const Snapshot& snapshot) {
   for (Member& member : members_) {
     member.steps = snapshot.get<std::uint32_t>(fmt::format("steps/seed_{}", member.seed)).at(0);
-    member.solver->load(unpacked(snapshot.get<Count>(fmt::format("state/seed_{}", member.seed))).second,
-                        member.steps);
+    Configuration configuration;
+    std::tie(member.sentOut, configuration) =
+        unpacked(snapshot.get<Count>(fmt::format("state/seed_{}", member.seed)));
+    member.solver->load(configuration, member.steps);
   }
 }
 

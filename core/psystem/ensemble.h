@@ -26,7 +26,8 @@ class Ensemble {
   void edit(const std::function<void(Configuration&)>& change);
 
   // These two take the first run's configuration too.
-  std::vector<Spread> spreadsOf(const std::vector<ObjectCounter>& counters, const Configuration& first) const;
+  std::vector<Spread> spreadsOf(const std::vector<ObjectCounter>& counters, const Configuration& first,
+                                const Multiset& sentOut) const;
   /// A row for each object that any run has.
   DataTable tableOfObjects(const System& system, const Configuration& first) const;
 
@@ -38,6 +39,7 @@ class Ensemble {
     std::uint64_t seed;
     std::unique_ptr<PSystemSolver> solver;
     std::uint32_t steps = 0;
+    Multiset sentOut;
   };
 
   std::vector<Member> members_;

@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "core/support/text.h"
 
@@ -51,15 +52,25 @@ ObjectCounter counterFor(const std::string& entry, const System& system, const s
   const std::size_t equals = entry.find('=');
   ObjectCounter counter{entry.substr(0, equals), std::vector<bool>(system.objects.size())};
   std::string patterns = entry.substr(equals + 1);
-  if (const std::size_t sign = patterns.find('@'); sign != std::string::npos) {
+  const std::size_t sign = patterns.find('@');
+  const bool isOfEnvironment =
+      patterns.ends_with("@environment") && std::ranges::count(system.labels, "environment") == 0;
+  counter.countsSentOut = !isTissue(system.model) && (sign == std::string::npos || isOfEnvironment);
+  if (isOfEnvironment) {
+    counter.mostMembranes = isTissue(system.model) ? 1 : 0;
+  } else if (sign != std::string::npos) {
     const std::string label = patterns.substr(sign + 1);
     counter.label = static_cast<Id>(std::ranges::find(system.labels, label) - system.labels.begin());
     if (counter.label == system.labels.size())
       throw InputError(origin, fmt::format("{} names the label '{}', which no membrane has. {}", countersKey,
                                            label, suggestion(label, system.labels)));
-    patterns.resize(sign);
   }
+  patterns = patterns.substr(0, sign);
   for (const std::string& pattern : split(patterns, '+')) {
+    if (!pattern.empty() && std::isdigit(static_cast<unsigned char>(pattern[0])) != 0)
+      throw InputError(origin, fmt::format("{0} names '{1}', which is no object. One label follows an @; to "
+                                           "count in an environment, write a@{1}.",
+                                           countersKey, pattern));
     bool matches = false;
     for (std::size_t object = 0; object < system.objects.size(); ++object) {
       if (fnmatch(pattern.c_str(), system.objects[object].c_str(), 0) == 0)
@@ -74,15 +85,17 @@ ObjectCounter counterFor(const std::string& entry, const System& system, const s
 
 }  // namespace
 
-double ObjectCounter::countIn(const Configuration& configuration) const {
+double ObjectCounter::countIn(const Configuration& configuration, const Multiset& sentOut) const {
   double sum = 0;
+  const auto add = [&](const Multiset& stocks) {
+    for (const Stock stock : stocks) sum += counts[stock.object] ? static_cast<double>(stock.count) : 0;
+  };
+  if (countsSentOut) add(sentOut);
   std::size_t insideUntil = label == none ? configuration.size() : 0;
-  for (std::size_t index = 0; index < configuration.size(); ++index) {
+  for (std::size_t index = 0; index < std::min(configuration.size(), mostMembranes); ++index) {
     const Compartment& membrane = configuration[index];
     if (membrane.label == label) insideUntil = std::max(insideUntil, index + membrane.size);
-    if (index >= insideUntil) continue;
-    for (const Stock stock : membrane.contents)
-      sum += counts[stock.object] ? static_cast<double>(stock.count) : 0;
+    if (index < insideUntil) add(membrane.contents);
   }
   return sum;
 }

@@ -204,9 +204,9 @@ void PSystemRun::record(Series& series) {
   std::vector row = {static_cast<double>(progress_.tick), counts_.back()[0], counts_.back()[1], emitted};
   if (const std::vector<ObjectCounter>& counters = problem_->counters(); !counters.empty()) {
     const Configuration configuration = solver_->configuration();
-    const std::vector<Ensemble::Spread> spreads = ensemble_.spreadsOf(counters, configuration);
+    const std::vector<Ensemble::Spread> spreads = ensemble_.spreadsOf(counters, configuration, environment_);
     for (std::size_t i = 0; i < counters.size(); ++i) {
-      row.push_back(counters[i].countIn(configuration));
+      row.push_back(counters[i].countIn(configuration, environment_));
       if (!ensemble_.isEmpty()) row.insert(row.end(), {spreads[i].mean, spreads[i].deviation});
     }
     std::ranges::copy(spreads, std::back_inserter(spreads_));

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/radiative/medium/physical_units.h"
+#include "core/radiative/medium/spectral_line.h"
+
 namespace rotorlab {
 namespace {
 
@@ -19,11 +22,21 @@ double brightestIn(const Medium& medium) {
 
 /// Single precision, in which fields and images always are, ends at 1e-38 and 3e38. The iteration needs room
 /// on either side of the light, and its test of convergence has a floor of 1e-30.
-std::string caveatOnRange(const Medium& medium) {
+std::string caveatOnRange(const Parameters& parameters, const Medium& medium) {
   constexpr double faintest = 1e-20;
   constexpr double roof = 1e36;
   const double brightest = brightestIn(medium);
   const bool overflows = brightest > roof;
+  if (brightest < faintest && parameters.contains("medium.temperature") &&
+      parameters.number("medium.temperature") > 0) {
+    const double temperature = parameters.number("medium.temperature");
+    const double wavelength = parameters.number("medium.wavelength");
+    return fmt::format(
+        "At {} K and medium.wavelength = {} nm, B is {:.3g} {}. That is too faint for the solver's range of "
+        "numbers, so "
+        "the results may be 0. Check that the wavelength is in nm and the temperature in K.",
+        temperature, wavelength, planck(temperature, wavelength), intensityUnitOf(parameters));
+  }
   if (brightest == 0 || (brightest >= faintest && !overflows)) return {};
   return fmt::format(
       "The brightest source is {:.3g}, too {} for the solver's range of numbers, so the results may be {}. "
@@ -34,6 +47,23 @@ std::string caveatOnRange(const Medium& medium) {
       std::pow(10.0, std::round(std::log10(brightest))));
 }
 
+/// Light enters a "diffusion" bottom as if S had reached B there, which in a line takes a great depth.
+std::string caveatOnShallowLine(const Parameters& parameters) {
+  if (parameters.text("line.profile") == "none" || !parameters.contains("medium.tau_bottom") ||
+      parameters.text("light.bottom") != "diffusion")
+    return {};
+  constexpr double opaque = 5;
+  const double depth = parameters.number("medium.tau_bottom");
+  const double needed = SpectralLine(parameters).thermalisationDepth(parameters.number("medium.epsilon"));
+  if (depth >= needed || depth * parameters.number("line.continuum") >= opaque) return {};
+  return fmt::format(
+      "The line thermalises only at an optical depth of about {:.0e}, and the slab ends at {:.3g}. So light "
+      "from the "
+      "bottom makes S higher than in a half-space, and the energy budget may not close. Raise "
+      "medium.tau_bottom or medium.epsilon.",
+      needed, depth);
+}
+
 }  // namespace
 
 std::map<std::string, std::string> caveatsOf(const Parameters& parameters, const Lattice& lattice,
@@ -41,7 +71,10 @@ std::map<std::string, std::string> caveatsOf(const Parameters& parameters, const
   const auto number = [&](const char* key) { return parameters.contains(key) ? parameters.number(key) : 0; };
   const double voxel = 1.0 / lattice.grid.nx;  // As a share of the width.
   std::map<std::string, std::string> caveats;
-  if (std::string range = caveatOnRange(medium); !range.empty()) caveats["range"] = std::move(range);
+  if (std::string range = caveatOnRange(parameters, medium); !range.empty())
+    caveats["range"] = std::move(range);
+  if (std::string shallow = caveatOnShallowLine(parameters); !shallow.empty())
+    caveats["shallow"] = std::move(shallow);
   if (number("sun.flux") > 0 && number("sun.radius") > 0 && number("sun.radius") < voxel) {
     caveats["beam"] = fmt::format(
         "sun.radius = {} is under one voxel, so the beam is widened to {:.3g}. Use more "

@@ -155,6 +155,11 @@ Observer::Samples Observer::spectrum() {
   return samples;
 }
 
+bool Observer::resolves(double mu) const {
+  return !builder_->isSphere() || !lattice_->isOpen ||
+         builder_->radiusOf(*parameters_) * (1 - std::sqrt(1 - mu * mu)) >= lattice_->grid.spacing;
+}
+
 Observer::Samples Observer::limbDarkening(bool evenInRadius) {
   const int steps = evenInRadius ? 60 : 20;
   constexpr int aroundRing = 24;

@@ -34,6 +34,8 @@ class Observer {
   /// Against mu, falling: the mean over a ring of a sphere's disc, or else over the top of the box.
   /// With `evenInRadius`, the rings are evenly spaced over the disc, and else mu is.
   Samples limbDarkening(bool evenInRadius = false);
+  /// False for a ring of a sphere's disc within a voxel of the edge, which the grid blurs.
+  bool resolves(double mu) const;
 
  private:
   Raster imageIn(const Band& band, double pixelsInVoxel);

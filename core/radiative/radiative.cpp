@@ -205,7 +205,8 @@ void Radiative::iterate() {
     if (std::string caveat = caveatOnSlowIteration(changeBefore, outcome.change); !caveat.empty())
       notices_.push_back(std::move(caveat));
   }
-  if (!outcome.hasConverged || progress_.budget.errorShare() <= tolerableError) return;
+  if (!outcome.hasConverged || progress_.budget.errorShare() <= tolerableError || toldOf_.contains("shallow"))
+    return;
   if (layers_.front().thermal > 100 * layers_.back().thermal &&
       layers_.front().extinction * lattice().thicknessOf(0) > thickCell) {
     notices_.emplace_back(

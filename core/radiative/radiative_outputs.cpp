@@ -80,7 +80,8 @@ FieldInfo Radiative::withPresentRange(Shown shown, FieldInfo info) const {
 Overlay Radiative::overlay() const {
   Overlay overlay;
   if (progress_.hasConverged) {
-    overlay.caption = fmt::format("settled in {} iterations", convergence_.iterations());
+    overlay.caption = fmt::format("settled in {} iteration{}", convergence_.iterations(),
+                                  convergence_.iterations() == 1 ? "" : "s");
   } else if (convergence_.iterations() > 0) {
     overlay.caption = fmt::format("still settling, by {:.2g} %", 100 * progress_.change);
   }
@@ -148,8 +149,11 @@ std::vector<DataTable> Radiative::tables() {
     if (const ExactAnswer* answer = exactAnswer())
       std::ranges::transform(mus, exact.begin(),
                              [&](double mu) { return answer->emergentIntensity(mu, seen.band()); });
+    std::vector<double> resolved(mus.size());
+    std::ranges::transform(mus, resolved.begin(), [&](double mu) { return seen.resolves(mu) ? 1 : 0; });
     all.push_back(
-        tableOfColumns("limb_darkening", {{"mu", mus}, {"intensity", intensities}, {"exact", exact}}));
+        tableOfColumns("limb_darkening",
+                       {{"mu", mus}, {"intensity", intensities}, {"exact", exact}, {"resolved", resolved}}));
   }
   return all;
 }

@@ -57,18 +57,22 @@ Plot Radiative::profile() {
   return plot;
 }
 
-/// Means over shells that are half a voxel thick, out to the nearest side of the box.
+/// Means over shells that are half a voxel thick, out to the nearest side of the box. Empty space has no S.
 Plot Radiative::radialProfile() {
   const Grid& grid = lattice().grid;
   const double radius = builder().radiusOf(parameters_);
   const std::vector<double> intensity = solver_->read(stored::meanIntensity);
   const std::vector<double> source = solver_->read(stored::source);
   std::vector sums(static_cast<std::size_t>(std::min({grid.nx, grid.ny, grid.nz})), glm::dvec4(0));
+  refreshMedium();
+  double farthestGas = 0;
   forEachNodeOf(grid, [&](glm::ivec3 at, std::size_t voxel) {
     const double distance =
         glm::distance(vectorOf(grid.positionOf(nodeOf(at))), vectorOf(builder().middle()));
     const auto shell = static_cast<std::size_t>(std::lround(2 * distance / grid.spacing));
-    if (shell < sums.size()) sums[shell] += glm::dvec4(distance / radius, intensity[voxel], source[voxel], 1);
+    if (shell >= sums.size()) return;
+    sums[shell] += glm::dvec4(distance / radius, intensity[voxel], source[voxel], 1);
+    if (medium_->extinction[voxel] > 0) farthestGas = std::max(farthestGas, distance / radius);
   });
   std::erase_if(sums, [](glm::dvec4 sum) { return sum.w == 0; });
   Plot plot{{"Distance from the centre (radii)"},
@@ -78,7 +82,7 @@ Plot Radiative::radialProfile() {
   for (const glm::dvec4 sum : sums) {
     for (Curve& curve : plot.curves) curve.x.push_back(sum.x / sum.w);
     plot.curves[0].y.push_back(sum.y / sum.w);
-    plot.curves[1].y.push_back(sum.z / sum.w);
+    plot.curves[1].y.push_back(sum.x / sum.w <= farthestGas + 1e-9 ? sum.z / sum.w : NAN);
   }
   if (const ExactAnswer* exact = exactAnswer()) {
     std::vector<double> inside = plot.curves[0].x;
@@ -141,6 +145,7 @@ Plot Radiative::limbDarkening() {
   Plot plot{{"Cosine of the slant, µ"},
             {withUnit("Limb darkening", intensityUnitOf(parameters_))},
             {{"Seen", mus, intensities}}};
+  plot.y.includesZero = true;
   if (const ExactAnswer* exact = exactAnswer())
     plot.curves.push_back(
         exactCurve("Exact", mus, [&](double mu) { return exact->emergentIntensity(mu, seen.band()); }));

@@ -237,6 +237,8 @@ std::string ParameterReader::originOf(const std::string& key) const {
 Parameters ParameterReader::finish() const {
   for (const auto& [key, setting] : given_) {
     if (declared_.contains(key)) continue;
+    if (const auto absence = absences_.find(lowerCase(key)); absence != absences_.end())
+      throw InputError(setting.origin, fmt::format("{} {}", key, absence->second));
     throw InputError(setting.origin,
                      fmt::format("unknown key '{}'. {}", key, suggestion(key, declared_.keys())));
   }

@@ -180,6 +180,10 @@ class ParameterReader {
   /// up.
   std::vector<std::string> givenKeys(const std::string& prefix) const;
 
+  /// For a key that exists only with some other setting. If it is given and never declared, the message is
+  /// the key and this reason, such as "needs line.profile = voigt.", in place of "unknown key".
+  void explainAbsence(const std::string& key, const std::string& reason) { absences_[key] = reason; }
+
   /// Throws InputError if a given key was never declared.
   Parameters finish() const;
 
@@ -192,6 +196,7 @@ class ParameterReader {
   std::string place_;
   SavedDefaults saved_;
   Settings suggested_;
+  std::map<std::string, std::string> absences_;
   std::string group_;
   Parameters declared_;
 };

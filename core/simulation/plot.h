@@ -11,7 +11,8 @@ struct Axis {
   std::string title;
   bool isLogarithmic = false;
   bool isWhole = false;
-  std::string shownTitle;  ///< If the title, which goes into files, is too terse for a chart.
+  std::string shownTitle;     ///< If the title, which goes into files, is too terse for a chart.
+  bool includesZero = false;  ///< For the upright axis, so that a small change does not look like a plunge.
 };
 
 struct Curve {
@@ -22,6 +23,7 @@ struct Curve {
   bool isDashed = false;
   std::string shownLabel;      ///< If the label, which goes into files, is too terse for the legend.
   std::vector<double> spread;  ///< If not empty, a band reaches this far above and below each point.
+  bool marksPoints = false;
 };
 
 /// A picture of values, row by row from the bottom, that fills the box between two corners.

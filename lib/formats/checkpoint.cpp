@@ -258,10 +258,11 @@ Series resume(Run& run, const SimulationKind& kind, const std::string& device) {
   upgradeScenario(kind, asRun);
   if (const auto difference = Fingerprint::ofSaved(saved, experiment, moment.tick)
                                   .differenceFrom({experiment, asRun.events, moment.tick})) {
-    throw InputError(file,
-                     fmt::format("the checkpoint is of a run with {}. Start afresh, or give the checkpoint "
-                                 "itself as the scenario: it holds its own inputs.",
-                                 *difference));
+    throw InputError(
+        file, fmt::format("the checkpoint is of a run with {}. Start afresh, or give the checkpoint "
+                          "itself as the scenario: it holds its own inputs. To change a live parameter from "
+                          "there on, give the scenario a 'set' event after the checkpoint.",
+                          *difference));
   }
   takeOverWarnings(content, run);
   // A scenario that names its device has had this said already.

@@ -105,6 +105,7 @@ std::optional<Plot> plotOf(const Sweep& sweep, const Sweep::Rows& rows, const st
                            numbersOf(keys[0], false),
                            {},
                            static_cast<int>(curve % neutralColour)});
+    plot.curves.back().marksPoints = true;
     for (std::size_t at = curve; at < values.size(); at += curves) plot.curves.back().y.push_back(values[at]);
   }
   return plot;

@@ -30,8 +30,7 @@ ToolBox::ToolBox(RunController& controller, LessonController& lesson, QMenu& men
   });
   connect(&controller, &RunController::frameReady, this, &ToolBox::watchOffers);
   // The options show those of the click that a lesson asks for.
-  connect(
-      &lesson, &LessonController::changed, this, [this] { choose(chosen_); }, Qt::QueuedConnection);
+  connect(&lesson, &LessonController::changed, this, [this] { choose(chosen_); }, Qt::QueuedConnection);
 }
 
 void ToolBox::watchOffers(const Frame& frame) {

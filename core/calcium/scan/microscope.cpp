@@ -15,10 +15,12 @@ void Microscope::declare(ParameterReader& reader) {
                                         .initial = "off",
                                         .help = "Whether the line scan of the dye is blurred by a Gaussian.",
                                         .choices = {"off", "on"}});
-  if (blur == "off") return;
   for (const auto& [axis, width] : {std::pair{'x', 1.3}, {'y', 0.4}, {'z', 0.4}}) {
-    reader.declare({fmt::format("scan.blur_{}", axis), fmt::format("Blur along {}", axis), "µm", width, 0.01,
-                    3, "The Gaussian's full width at half height."});
+    const std::string key = fmt::format("scan.blur_{}", axis);
+    reader.explainAbsence(key, "needs scan.blur = on.");
+    if (blur == "on")
+      reader.declare({key, fmt::format("Blur along {}", axis), "µm", width, 0.01, 3,
+                      "The Gaussian's full width at half height."});
   }
 }
 

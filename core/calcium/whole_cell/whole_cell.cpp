@@ -207,7 +207,8 @@ void WholeCell::record(Series& series) {
   waveTimer_.add(now(), meansOfPlanes);
   if (!wasDisturbed && waveTimer_.wasDisturbed())
     notices_.emplace_back(
-        "The cell fired by itself ahead of the wave that was started, so wave_speed_um_per_s is too high, or "
+        "The cell fired by itself ahead of the wave that was started, so wave_speed_um_per_s may be too "
+        "high, or "
         "missing. Try another seed, or a lower load.");
   double amount = 0;
   for (std::size_t array = 0; array < count; ++array) amount += model_.volumeOf(array) * sumOf(array, 1);

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "core/psystem/plingua/system_builder.h"
@@ -184,21 +183,9 @@ void SystemBuilder::finishTissue(const Position& end) {
 
 void SystemBuilder::finishCooperative(const Position& end) {
   if (isTissue(system_.model)) finishTissue(end);
-  const std::set environments(system_.environments.begin(), system_.environments.end());
-  for (std::size_t index = 0; index < rulePlaces_.size(); ++index) {
-    const CooperativeRule& rule = system_.cooperativeRules[index];
-    const auto isMissing = [&](Id label) { return nodesLabelled_[label].empty(); };
-    if (isMissing(rule.label))
-      warn(rulePlaces_[index], fmt::format("no membrane has the label {}, so this rule never applies.",
-                                           system_.labels[rule.label]));
-    if (rule.environment != none && !environments.contains(rule.environment))
-      warn(rulePlaces_[index], fmt::format("there is no environment {}, so this rule never applies.",
-                                           system_.labels[rule.environment]));
-    for (const CooperativeRule::Elsewhere& other : rule.elsewhere) {
-      if (isMissing(other.label) && !isMissing(rule.label))
-        rulePlaces_[index].refuse(fmt::format("no membrane has the label {}.", system_.labels[other.label]));
-    }
-  }
+  checkLabelsOfRules();
+  warnOfMissingChildren();
+  warnOfUnsuppliedObjects();
   if (const std::optional<Position>& at = values_->firstExclusiveOr())
     warn(*at, "this file includes a model of P-Lingua 5, in which ^ is exclusive or, and not a power.");
 }

@@ -46,6 +46,15 @@ void Cursor::refuse(std::string_view wanted) const {
   if (sees("::")) token.at.refuse("probabilities belong to the rules of @model<probabilistic>.");
   if (sees("<-->")) token.at.refuse("<--> belongs to the rules of @model<tissue_division>.");
   std::string advice;
+  const Token& before = tokens_[std::clamp<std::size_t>(next_, 1, tokens_.size()) - 1];
+  if (wanted.starts_with("';'") && before.at.line < token.at.line)
+    advice = fmt::format(" It may be missing at the end of line {}.", before.at.line);
+  if (token.sort == Token::Sort::Number && sees("*", 1) && seesName(2))
+    advice = fmt::format(" The number of copies follows the object, as in {}*{}.", peek(2).text.substr(0, 40),
+                         token.text.substr(0, 40));
+  if (sees(",") && before.sort == Token::Sort::Number && peek(1).sort == Token::Sort::Number)
+    advice = " A decimal number has a point, as in 0.3.";
+  if (sees("<") && sees("-->", 1)) advice = " In a tissue, the arrow of a swap is <-->, with two dashes.";
   if (sees("==") || sees(">=") || sees("||") || sees("&&") || sees(">"))
     advice =
         " Ranges are written 1<=i<=n, and the only condition is i<>j; the comparisons and logic of P-Lingua "

@@ -134,6 +134,12 @@ class Interpreter {
     }
     const Span span = spanOf(*loops[level]);
     values_.spend(workOfAValue * span.count, statement.at);
+    // A range that depends on a variable may well be empty for some of its values.
+    const auto isNumber = [](const Expression& bound) { return bound.form == Expression::Form::Whole; };
+    if (span.count == 0 && isNumber(loops[level]->low) && isNumber(loops[level]->high))
+      builder_.warn(
+          loops[level]->low.at,
+          fmt::format("the range of {} is empty, so the statement does nothing.", loops[level]->variable));
     forEachValue(*loops[level], span, [&] { repeat(statement, loops, level + 1); });
   }
 

@@ -51,6 +51,9 @@ class SystemBuilder {
   Id labelOf(const Bracket& bracket, const Position& at);
   void finishTissue(const Position& end);
   void finishCooperative(const Position& end);
+  void checkLabelsOfRules();
+  void warnOfMissingChildren();
+  void warnOfUnsuppliedObjects();
 
   Values* values_;
   System system_;

@@ -55,12 +55,19 @@ void BlockBook::warnOfTotals(System& system) const {
       }
     }
   }
-  if (totals.empty()) return;
-  system.warnings.push_back(fmt::format(
-      "The probabilities of the rules with the left side and the new charge of {} sum to {:.5g}, so they are "
-      "scaled to sum to 1.{}",
-      system.textOfRule(totals.begin()->first), totals.begin()->second,
-      totals.size() > 1 ? fmt::format(" So are those of {} more blocks.", totals.size() - 1) : ""));
+  // A mistyped left side splits a block in two, and either may be the one to mend.
+  constexpr std::size_t mostNamed = 4;
+  std::size_t named = 0;
+  for (const auto& [rule, total] : totals) {
+    const bool isLast = ++named == mostNamed && totals.size() > mostNamed;
+    system.warnings.push_back(
+        fmt::format("The probabilities of the rules with the left side and the new charge of {} sum to "
+                    "{:.5g}, so they are "
+                    "scaled to sum to 1.{}",
+                    system.textOfRule(rule), total,
+                    isLast ? fmt::format(" So are those of {} more blocks.", totals.size() - named) : ""));
+    if (isLast) break;
+  }
 }
 
 const BlockBook::Page* BlockBook::pageOf(Id label, Id environment, Charge charge) const {

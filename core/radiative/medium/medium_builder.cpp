@@ -65,16 +65,31 @@ void noteMissingArrays(const Parameters& declared, std::vector<std::string>& not
 }
 
 /// "Unknown key" would mislead, since the manual has these.
-void refuseKeysOfOtherMedia(ParameterReader& reader) {
-  const char* ofSlab = "applies only to medium.shape = slab. Elsewhere, a lamp makes a hot spot.";
-  for (const auto& [key, reason] :
-       {std::pair{"medium.gradient", ofSlab},
-        {"spot.coolness", ofSlab},
-        {"medium.temperature",
-         "needs medium.units = physical, and a medium with no array of temperatures."}}) {
-    if (reader.isGiven(key) && !reader.declared().contains(key))
-      throw InputError(reader.originOf(key), fmt::format("{} {}", key, reason));
-  }
+void explainKeysOfOtherMedia(ParameterReader& reader) {
+  const auto explain = [&](std::initializer_list<const char*> keys, const char* reason) {
+    for (const char* key : keys) reader.explainAbsence(key, reason);
+  };
+  explain({"medium.gradient", "spot.coolness", "spot.radius"},
+          "applies only to medium.shape = slab. Elsewhere, a lamp makes a hot spot.");
+  explain({"medium.tau_top", "medium.tau_bottom"}, "applies only to medium.shape = slab.");
+  explain({"medium.optical_radius", "medium.radius"}, "applies only to medium.shape = sphere.");
+  explain({"medium.thickness"}, "applies only to medium.shape = uniform.");
+  explain({"medium.temperature"},
+          "needs medium.units = physical, and a medium with no array of temperatures.");
+  explain({"medium.wavelength"}, "needs physical units. Give medium.temperature too.");
+  explain({"line.damping"}, "needs line.profile = voigt.");
+  explain({"line.continuum", "image.frequency"}, "needs line.profile = doppler or voigt.");
+  explain({"line.mass"}, "needs a line.profile, and physical units. Give medium.temperature too.");
+}
+
+/// A height alone turns physical units on, and with them a temperature that the user may not expect.
+void noteAssumedTemperature(const Parameters& declared, std::vector<std::string>& notices) {
+  const char* key = "medium.temperature";
+  if (!declared.contains(key) || declared.isChosen(key) || declared.isChosen("medium.units") ||
+      declared.number(key) == 0)
+    return;
+  notices.push_back(fmt::format("medium.height turns physical units on, so B is that of {} = {} K, in {}.",
+                                key, declared.number(key), intensityUnitOf(declared)));
 }
 
 /// From 1 at the middle to 0 at the radius, with no edge.
@@ -109,9 +124,10 @@ MediumBuilder::MediumBuilder(ParameterReader& reader, Scenario& scenario, CubeRe
   }
   if (isBuiltIn) declareBuiltIn(reader);
   if (user_.medium.thermal.empty()) declareBrightness(reader);
-  refuseKeysOfOtherMedia(reader);
+  explainKeysOfOtherMedia(reader);
   if (isBuiltIn) {
     declareGrid(reader);
+    noteAssumedTemperature(reader.declared(), scenario.notices);
   } else {
     noteMissingArrays(reader.declared(), scenario.notices);
   }
@@ -167,8 +183,8 @@ void MediumBuilder::declareBuiltIn(ParameterReader& reader) const {
                                              0.1, 16);
     opticalRadius.slidesInPowers = true;
     reader.declare(opticalRadius);
-    reader.declare(
-        {"medium.radius", "Radius", "", 0.4, 0.02, 0.48, "As a share of the shortest side of the box."});
+    reader.declare({"medium.radius", "Radius", "of the box", 0.4, 0.02, 0.48,
+                    "As a share of the shortest side of the box."});
     return;
   }
   if (!isSlab()) {

@@ -213,6 +213,56 @@ TEST(CooperativeFiles, WhatIsWrongIsSaidWithItsPlace) {
   EXPECT_THAT(refusalOf([] { experimentOf("ecosystem", "measure.objects=hunterr"); }), HasSubstr("'hunter'"));
 }
 
+TEST(CooperativeFiles, UsualSlipsAreShownTheRightForm) {
+  for (const auto& [model, body, advice] : std::vector<std::array<const char*, 3>>{
+           {"transition", "@ms(1) = 7*a;", "as in a*7."},
+           {"transition", "@mu = []'1\n[a --> b]'1;", "missing at the end of line 3."},
+           {"probabilistic", "[a --> b]'1 :: 0,3;", "has a point"},
+           {"tissue_division", "[a]'1 <-> [b]'2;", "with two dashes"}})
+    EXPECT_THAT(refusalOf([model = model, body = body] { cooperativeOf(model, body); }), HasSubstr(advice));
+  EXPECT_THAT(refusalOf([] { experimentOf("ecosystem", "measure.objects=grass@land,101"); }),
+              HasSubstr("write a@101"));
+}
+
+TEST(CooperativeFiles, RulesThatNeverApplyAreNamed) {
+  const auto warningsOf = [](const std::string& rules, const char* model = "transition") {
+    return noticesOf(*steppedBy(0, cooperativeOf(model, "@mu=[[a, c{1} [[]'5]'4]'2 []'3]'1;\n" + rules)));
+  };
+  EXPECT_THAT(warningsOf("[c{i} --> b]'2 : 2<=i<=1;"), HasSubstr("a.pli:4:18: the range of i is empty"));
+  EXPECT_THAT(warningsOf("[a []'3 --> [a]'3]'2;"),
+              HasSubstr("a.pli:4:1: no membrane with the label 2 has one with the label 3"));
+  EXPECT_THAT(warningsOf("[a --> b]'2; [B --> a]'2;"), HasSubstr("a.pli:4:14: this rule takes B,"));
+  EXPECT_THAT(warningsOf("[a --> b]'2 :: 0.3; [c{1} --> a]'2 :: 0.7;", "probabilistic"),
+              AllOf(HasSubstr("sum to 0.3"), HasSubstr("sum to 0.7")));
+  EXPECT_EQ(
+      warningsOf("let n = 1; [a []'5 --> b [a]'5]'2; [b, c{i} --> a]'2 : 1<=i<=3; [a --> b]'2 : 2<=i<=n;"),
+      "");
+}
+
+TEST(Transition, CountsWhatTheSkinSentOutInEveryRun) {
+  Experiment experiment =
+      cooperativeOf("transition", "@mu=[a*2, b*3]'1; [b]'1 --> a []'1;", "ensemble.runs=3");
+  experiment.scenario.parameters["measure.objects"] = {"all=a in=a@1 out=a@environment"};
+  const auto run = steppedBy(1, prepare(experiment.scenario));
+  const auto restored = steppedBy(0, run->experiment());
+  restored->restore(run->save());
+  restored->keepPace(2);
+  const Table samples = tableOf(run->experiment().description().columns, restored->takeSamples());
+  for (const std::string kind : {"count_", "mean_"})
+    EXPECT_THAT((std::array{samples.at(kind + "all").back(), samples.at(kind + "in").back(),
+                            samples.at(kind + "out").back()}),
+                testing::ElementsAre(5, 2, 3))
+        << kind;
+}
+
+TEST(TissueSystem, CountsItsEnvironmentOnce) {
+  Experiment experiment = cooperativeOf("tissue_division", "@mu=[[a*5, b*3]'1]'0; [a, b]'1 <--> [#]'0;");
+  experiment.scenario.parameters["measure.objects"] = {"a out=a@environment"};
+  const Table samples = samplesUntil(*steppedBy(0, prepare(experiment.scenario)), 1);
+  EXPECT_EQ(samples.at("count_a").back(), 5);
+  EXPECT_EQ(samples.at("count_out").back(), 3);
+}
+
 TEST(CooperativeFiles, DamagedTextIsRefusedWithItsPlaceOrRuns) {
   const std::regex located(R"(a\.pli:\d+:\d+: [^]*|.*unknown [^]*|no error)");
   for (const auto& [name, given] : {std::pair{"ecosystem", "let.hunters=1 let.regrowth=0.5 let.boldness=0.5"},

@@ -162,6 +162,19 @@ TEST(Star, HasTheSameDiscFromEveryDirection) {
   EXPECT_EQ(noticesOf(*run), "");
 }
 
+TEST(Star, ItsTablesSayWhereTheyAreNotToBeTrusted) {
+  const auto run = converged("star", "medium.optical_radius=1");
+  const Table limb = namedTable(*run, "limb_darkening");
+  for (std::size_t row = 0; row < limb.at("mu").size(); ++row) {
+    EXPECT_EQ(limb.at("resolved")[row], limb.at("mu")[row] > 0.32) << row;
+    if (limb.at("resolved")[row] == 0) continue;
+    EXPECT_NEAR(limb.at("intensity")[row] / limb.at("exact")[row], 1, 0.03) << row;
+  }
+  const Table shells = namedTable(*run, "radial_profile");
+  EXPECT_GT(columnAt(shells, "S", "r_over_R", 1), 0);
+  EXPECT_TRUE(std::isnan(shells.at("S").back()));
+}
+
 TEST(Star, TheCameraHasZUpwardsAndIsNotMirrored) {
   const auto run = converged("star",
                              "grid.nx=21 grid.ny=21 grid.nz=21 medium.source=0 medium.optical_radius=0.01 "

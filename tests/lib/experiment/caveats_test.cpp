@@ -68,6 +68,32 @@ TEST(Caveats, LightThatIsMovedIgnoredOrUnresolved) {
   EXPECT_EQ(once.find("light.below has"), once.rfind("light.below has"));
 }
 
+TEST(Caveats, PhysicalUnitsThatWereNotMeant) {
+  EXPECT_THAT(ofSlab("medium.temperature=5800 medium.wavelength=0.589", {}, 0),
+              HasSubstr("wavelength is in nm"));
+  EXPECT_THAT(ofSlab("medium.height=1e7", {}, 0), HasSubstr("medium.temperature = 10000 K"));
+  EXPECT_EQ(ofSlab("medium.height=1e7 medium.temperature=5800 medium.wavelength=589", {}, 0), "");
+}
+
+TEST(Caveats, ALineThatDoesNotThermalise) {
+  const std::string voigt = "line.profile=voigt line.damping=0.01 medium.epsilon=1e-6 ";
+  EXPECT_THAT(ofSlab(voigt, {}, 0), AllOf(HasSubstr("about 5e+10"), HasSubstr("medium.tau_bottom")));
+  for (const char* cure : {"medium.tau_bottom=1e12", "line.continuum=1e-4"})
+    EXPECT_EQ(ofSlab(voigt + cure, {}, 0), "") << cure;
+}
+
+TEST(Caveats, AKeyThatNeedsAnotherSettingNamesIt) {
+  EXPECT_THAT(refusalOf([] { ofSlab("line.profile=doppler Line.Damping=0.01"); }),
+              HasSubstr("needs line.profile = voigt"));
+  EXPECT_THAT(refusalOf([] { ofSlab("medium.wavelength=589"); }), HasSubstr("medium.temperature"));
+  EXPECT_THAT(refusalOf([] { ofTubule("scan.blur_x=1"); }), HasSubstr("needs scan.blur = on"));
+}
+
+TEST(Caveats, TheLTypeFluxDoesNotFollowTheCalciumOutside) {
+  EXPECT_THAT(ofTubule("calcium.outside=1"), HasSubstr("set lcc.amplitude = 0.0002."));
+  EXPECT_EQ(ofTubule("calcium.outside=1 lcc.amplitude=0"), "");
+}
+
 TEST(Caveats, AnIterationThatOnlyCreeps) {
   const std::string plain =
       "grid.nx=1 grid.ny=1 rays.polar=1 rays.azimuths=1 solver.operator=lambda solver.acceleration=none "
