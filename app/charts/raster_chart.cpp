@@ -17,7 +17,9 @@ void writeAt(QPainter& painter, QPointF anchor, Qt::Alignment alignment, const Q
 
 void writeUpright(QPainter& painter, QPointF middle, const std::string& text) {
   painter.save();
-  painter.translate(middle);
+  // A title that is longer than its axis must not lose its end, which has the unit.
+  painter.translate(middle.x(),
+                    std::max(middle.y(), painter.fontMetrics().horizontalAdvance(qt(text)) / 2.0));
   painter.rotate(-90);
   writeAt(painter, {}, Qt::AlignCenter, qt(text));
   painter.restore();
