@@ -58,8 +58,11 @@ std::size_t blankLength(std::string_view text, const Position& at) {
 }
 
 /// A comment that lacks its end is closed by the next comment, and hides the statements between the two.
-bool seemsToRunOn(std::string_view blank) {
-  return blank.starts_with("/*") && blank.find_first_of(";{") < blank.rfind("/*");
+void doubtIfItRunsOn(std::string_view blank, const Position& at, std::vector<Doubt>& doubts) {
+  if (!blank.starts_with("/*") || blank.find_first_of(";{") > blank.rfind("/*")) return;
+  doubts.push_back({at, fmt::format("this comment has another /* in it, so its own */ may be missing. "
+                                    "Everything up to the */ in line {} is ignored.",
+                                    at.line + std::ranges::count(blank, '\n'))});
 }
 
 }  // namespace
@@ -73,12 +76,7 @@ std::vector<Token> tokensOf(const std::string& source, const std::string& fileNa
   Position at{std::make_shared<std::string>(fileName)};
   for (std::string_view rest = source; !rest.empty();) {
     std::size_t length = blankLength(rest, at);
-    if (const std::string_view blank = rest.substr(0, length); seemsToRunOn(blank))
-      doubts.push_back(
-          {at, fmt::format(
-                   "this comment has another /* in it, so its own */ may be missing. Everything up to the */ "
-                   "in line {} is ignored.",
-                   at.line + std::ranges::count(blank, '\n'))});
+    doubtIfItRunsOn(rest.substr(0, length), at, doubts);
     if (length == 0) {
       if (tokens.size() == mostTokens) at.refuse("the file has more than ten million words and signs.");
       Token& token = tokens.emplace_back(Token{.at = at});
