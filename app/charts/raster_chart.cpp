@@ -162,9 +162,7 @@ void RasterChart::paintEvent(QPaintEvent* /*event*/) {
   painter.setRenderHint(QPainter::SmoothPixmapTransform);
   const FieldInfo across =
       raster.followsTime ? times_ : FieldInfo{.minimum = raster.low.x, .maximum = raster.high.x};
-  const auto leftOf = [&](double x) {
-    return area.left() + area.width() * (x - across.minimum) / (across.maximum - across.minimum);
-  };
+  const auto leftOf = [&](double x) { return area.left() + area.width() * across.shareOf(x); };
   painter.setClipRect(area);
   painter.drawImage(
       QRectF(QPointF(leftOf(raster.low.x), area.top()), QPointF(leftOf(raster.high.x), area.bottom())),

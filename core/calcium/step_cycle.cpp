@@ -31,8 +31,7 @@ void declareStepCycle(ParameterReader& reader) {
        .help =
            "Equal steps, as in the paper, or cycles of unequal ones. Those go further, and suit fine grids.",
        .choices = {"euler", "chebyshev"}});
-  if (scheme == "euler" && reader.isGiven("solver.cycle"))
-    throw InputError(reader.originOf("solver.cycle"), "solver.cycle needs solver.scheme = chebyshev.");
+  reader.explainAbsence("solver.cycle", "needs solver.scheme = chebyshev.");
   if (scheme == "euler") return;
   reader.declare({.key = "solver.cycle",
                   .label = "Steps in a cycle",

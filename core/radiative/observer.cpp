@@ -156,7 +156,7 @@ Observer::Samples Observer::spectrum() {
 }
 
 bool Observer::resolves(double mu) const {
-  return !builder_->isSphere() || !lattice_->isOpen ||
+  return !builder_->hasDisc() ||
          builder_->radiusOf(*parameters_) * (1 - std::sqrt(1 - mu * mu)) >= lattice_->grid.spacing;
 }
 
@@ -171,7 +171,7 @@ Observer::Samples Observer::limbDarkening(bool evenInRadius) {
     const Point direction =
         directionOf(std::acos(mu) * 180 / std::numbers::pi, parameters_->number("image.azimuth"));
     std::vector<float> values;
-    if (builder_->isSphere() && lattice_->isOpen) {
+    if (builder_->hasDisc()) {
       const double fromCentre = builder_->radiusOf(*parameters_) * std::sqrt(1 - mu * mu);
       for (int i = 0; i < aroundRing; ++i) {
         const double angle = 2 * std::numbers::pi * (i + 0.5) / aroundRing;

@@ -217,7 +217,7 @@ Statistics Radiative::statistics() const {
                     {"budget/H_bottom", budget.bottom},   {"budget/H_top", budget.top},
                     {"budget/absorbed", budget.absorbed}, {"budget/error_share", budget.errorShare()}};
   if (lattice().isOpen) result.results.emplace_back("budget/H_sides", budget.sides);
-  if (builder().isSphere() && lattice().isOpen && !builder().hasLine()) {
+  if (builder().hasDisc() && !builder().hasLine()) {
     // The flux over pi is 4 H, and the budget is for each area of the top.
     const Point far = lattice().grid.farCorner();
     result.results.emplace_back("surface_flux_over_pi",

@@ -140,7 +140,7 @@ Plot Radiative::spectrum() {
 Plot Radiative::limbDarkening() {
   if (parameters_.text("output.limb_darkening") == "off") return {};
   Observer seen = observer();
-  const bool hasDisc = builder().isSphere() && lattice().isOpen;
+  const bool hasDisc = builder().hasDisc();
   const auto [mus, intensities] = seen.limbDarkening(hasDisc);
   Plot plot{{"Cosine of the slant, µ"},
             {withUnit("Limb darkening", intensityUnitOf(parameters_))},

@@ -192,6 +192,10 @@ void Session::endComparison() {
   ++revision_;
 }
 
+std::string Session::deviceName() const {
+  return nameOf(device_, original_.run().experiment());
+}
+
 Scenario Session::recording() const {
   Scenario scenario = original_.run().experiment().resolved();
   std::erase_if(scenario.events, [&](const Event& event) {
@@ -201,7 +205,7 @@ Scenario Session::recording() const {
   scenario.setStepsAside();
   scenario.checkpoint.clear();
   scenario.opensAtEnd = false;
-  scenario.recordedOn = nameOf(device_, original_.run().experiment());
+  scenario.recordedOn = deviceName();
   return scenario;
 }
 

@@ -36,6 +36,8 @@ class Session {
   RewindableRun* copy() { return copy_.get(); }
   const Clock& clock() const { return original_.run().clock(); }
   const std::shared_ptr<Device>& device() const { return device_; }
+  /// Of the device that does the work, which is the host for a simulation without kernels.
+  std::string deviceName() const;
   /// The present tick, or the target of a seek that is under way.
   Tick tick() const { return target_.value_or(original_.run().tick()); }
   bool isOver() const;

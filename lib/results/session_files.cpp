@@ -41,13 +41,12 @@ std::string backUpIfUnseen(const std::filesystem::path& file, const std::set<std
 
 Json summaryJson(Session& session) {
   session.catchUp();
-  return summaryJson(session.run(),
-                     {nameOf(session.device(), session.run().experiment()), session.recording()});
+  return summaryJson(session.run(), {session.deviceName(), session.recording()});
 }
 
 std::vector<std::string> saveResults(Session& session, const std::filesystem::path& path) {
   session.catchUp();
-  const Provenance provenance{nameOf(session.device(), session.run().experiment()), session.recording()};
+  const Provenance provenance{session.deviceName(), session.recording()};
   ResultsFolder folder(path, inputsOf(provenance.scenario),
                        [&](const std::string& notice) { session.run().notify(notice); });
   const auto stage = [&](RewindableRun& side, const std::string& prefix) {

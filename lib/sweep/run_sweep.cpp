@@ -131,8 +131,8 @@ SweepOutcome runSweep(const Sweep& sweep, const std::vector<DeviceInfo>& devices
   if (!outcome.plots.empty() && observer.drawPlots)
     observer.drawPlots(outcome.plots, folder->stage("sweep.png"));
   const Json summary = summaryOfSweep(sweep, outcome);
-  for (const std::string& warning : warningsOf(sweep, outcome.rows)) {
-    if (observer.onNotice) observer.onNotice(warning);
+  for (const Json& warning : summary["warnings"]) {
+    if (observer.onNotice) observer.onNotice(warning.get<std::string>());
   }
   folder->finish(summary);
   if (!isWhole) throw RunError(summary["failure"].get<std::string>());

@@ -18,7 +18,7 @@ class ScriptedRun {
 
   Run& run() { return session_->run(); }
   Series samples() { return session_->original().samplesUpToNow(); }
-  std::string deviceName() const { return nameOf(session_->device(), session_->run().experiment()); }
+  std::string deviceName() const { return session_->deviceName(); }
   bool isOver() const { return session_->isOver(); }
 
   /// Works for a fraction of a second, so that the caller can heed Ctrl-C. Returns whether it is done.

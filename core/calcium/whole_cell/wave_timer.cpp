@@ -61,9 +61,13 @@ double WaveTimer::speed() const {
   return speed > 0 && speed < fastest ? speed : NAN;
 }
 
+bool WaveTimer::isOver() const {
+  return std::ranges::all_of(planes_, &Plane::hasPassed);
+}
+
 bool WaveTimer::wasDisturbed() const {
   constexpr double tolerableShare = 0.1;
-  if (!std::ranges::all_of(planes_, &Plane::hasPassed)) return false;
+  if (!isOver()) return false;
   double pairs = 0;
   double outOfTurn = 0;
   for (auto far = planes_.begin(); far != planes_.end(); ++far) {

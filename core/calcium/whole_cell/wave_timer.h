@@ -17,6 +17,8 @@ class WaveTimer {
   /// In µm/s. It is NaN until the wave has passed five planes, and if there was no wave.
   double speed() const;
 
+  /// Whether the wave has passed every plane. Nothing changes after that.
+  bool isOver() const;
   /// Whether every plane has fired, but many out of turn: other waves have then arisen ahead of this one.
   bool wasDisturbed() const;
   /// Keeps the planes that the wave has passed, and times no more.

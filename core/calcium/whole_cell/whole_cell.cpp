@@ -203,13 +203,12 @@ void WholeCell::record(Series& series) {
   std::vector<double> meansOfPlanes(planes);
   for (std::size_t i = 0; i < corners * planes; ++i)
     meansOfPlanes[i % planes] += sums[i] * static_cast<double>(planes) / voxels;
-  const bool wasDisturbed = waveTimer_.wasDisturbed();
+  const bool wasOver = waveTimer_.isOver();
   waveTimer_.add(now(), meansOfPlanes);
-  if (!wasDisturbed && waveTimer_.wasDisturbed())
+  if (!wasOver && waveTimer_.wasDisturbed())
     notices_.emplace_back(
         "The cell fired by itself ahead of the wave that was started, so wave_speed_um_per_s may be too "
-        "high, or "
-        "missing. Try another seed, or a lower load.");
+        "high, or missing. Try another seed, or a lower load.");
   double amount = 0;
   for (std::size_t array = 0; array < count; ++array) amount += model_.volumeOf(array) * sumOf(array, 1);
 

@@ -121,7 +121,6 @@ Description describeWholeCell(const UnitLattice& lattice, const Clock& clock, co
       .presentation = {.view = {{"look", {"inside"}},
                                 {"isosurfaces", {3.0}},
                                 {"slices", {"z"}},
-
                                 {"speed", {0.15}},
                                 {"pitch", {35.0}},
                                 {"yaw", {-12.0}}},

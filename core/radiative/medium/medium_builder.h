@@ -24,6 +24,8 @@ class MediumBuilder {
   const Lattice& lattice() const { return user_.lattice; }
   bool isSlab() const { return shape_ == "slab"; }
   bool isSphere() const { return shape_ == "sphere"; }
+  /// A sphere that stands alone is seen as a disc. One that repeats is not.
+  bool hasDisc() const { return isSphere() && lattice().isOpen; }
   bool hasLine() const { return hasLine_; }
   Point middle() const;
   /// Of the built-in sphere.

@@ -87,6 +87,8 @@ TEST(Caveats, AKeyThatNeedsAnotherSettingNamesIt) {
               HasSubstr("needs line.profile = voigt"));
   EXPECT_THAT(refusalOf([] { ofSlab("medium.wavelength=589"); }), HasSubstr("medium.temperature"));
   EXPECT_THAT(refusalOf([] { ofTubule("scan.blur_x=1"); }), HasSubstr("needs scan.blur = on"));
+  EXPECT_THAT(refusalOf([] { ofTubule("solver.cycle=4"); }),
+              HasSubstr("solver.cycle needs solver.scheme = chebyshev."));
 }
 
 TEST(Caveats, TheLTypeFluxDoesNotFollowTheCalciumOutside) {
